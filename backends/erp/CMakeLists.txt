@@ -1,0 +1,1 @@
+erp_bridge_library(erp PUBLIC common privacy)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "backends/common/deadline.h"
+#include "backends/erp/query.h"
+
+namespace erp_bridge::erp {
+
+// An ERP, as one company in it. Every method may be called from many threads, returns by its
+// deadline, and throws Error when the ERP fails; the next call then starts afresh.
+// Records come back unmasked.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // Newest first: undated drafts, then by date, then by id.
+  virtual Slice<Invoice> list_invoices(const InvoiceQuery& query, const Deadline& deadline) = 0;
+
+  // Empty if there is none with this id. Archived partners are found too.
+  virtual std::optional<Partner> get_partner(Id id, const Deadline& deadline) = 0;
+
+  // By name, then by id. Archived products are left out.
+  virtual Slice<Product> search_products(const ProductQuery& query, const Deadline& deadline) = 0;
+
+  // What answers and as whom, for `doctor`. Logs in if it has to.
+  virtual std::string describe(const Deadline& deadline) = 0;
+};
+
+// The methods' names, on the allowlist and in the generic dialect.
+inline constexpr std::string_view kListInvoices = "invoices.list";
+inline constexpr std::string_view kGetPartner = "partners.get";
+inline constexpr std::string_view kSearchProducts = "products.search";
+
+}  // namespace erp_bridge::erp

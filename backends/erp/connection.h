@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "backends/common/fields.h"
+#include "backends/common/http_client.h"
+#include "backends/common/secret.h"
+
+namespace erp_bridge::erp {
+
+enum class BackendKind { kAuto, kGeneric, kOdoo, kTryton };
+constexpr auto enum_names(BackendKind /*tag*/) {
+  return names("auto", "generic", "odoo", "tryton");
+}
+
+// Where the ERP is and how to log in. An empty text is one that was not given.
+struct Connection {
+  Url url;
+  BackendKind kind = BackendKind::kAuto;
+  Secret api_key;
+  std::string username;
+  Secret password;
+  std::string database;
+  std::string company;  // an id or a name
+  std::filesystem::path ca_file;
+};
+
+}  // namespace erp_bridge::erp

@@ -1,0 +1,136 @@
+#include "backends/erp/demo_company.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "backends/common/codec.h"
+#include "backends/common/currency.h"
+#include "backends/common/embedded.h"
+
+namespace erp_bridge::erp {
+namespace {
+
+struct LineFixture {
+  Id product_id = 0;
+  Decimal quantity;
+  Decimal unit_price;
+
+  static void fields(auto&& field) {
+    field("product", &LineFixture::product_id, "");
+    field("quantity", &LineFixture::quantity, "");
+    field("price", &LineFixture::unit_price, "");
+  }
+};
+
+struct PaymentFixture {
+  int64_t days_ago = 0;
+  Decimal amount;
+
+  static void fields(auto&& field) {
+    field("days_ago", &PaymentFixture::days_ago, "");
+    field("amount", &PaymentFixture::amount, "");
+  }
+};
+
+struct InvoiceFixture {
+  Id id = 0;
+  Text number;
+  Text reference;
+  InvoiceKind kind = InvoiceKind::kInvoice;
+  InvoiceState state = InvoiceState::kPosted;  // becomes paid when the payments cover it
+  std::optional<bool> credited_in_full;
+  Id partner_id = 0;
+  int64_t days_ago = 0;
+  int64_t terms = 0;  // days to pay
+  std::string currency = "EUR";
+  Decimal tax_rate;
+  std::vector<LineFixture> lines;
+  std::vector<PaymentFixture> payments;
+
+  static void fields(auto&& field) {
+    using F = InvoiceFixture;
+    field("id", &F::id, "");
+    field("number", &F::number, "");
+    field("reference", &F::reference, "");
+    field("kind", &F::kind, "", {.defaulted = true});
+    field("state", &F::state, "", {.defaulted = true});
+    field("credited_in_full", &F::credited_in_full, "");
+    field("partner", &F::partner_id, "");
+    field("days_ago", &F::days_ago, "");
+    field("terms", &F::terms, "");
+    field("currency", &F::currency, "", {.defaulted = true});
+    field("tax_rate", &F::tax_rate, "", {.defaulted = true});
+    field("lines", &F::lines, "");
+    field("payments", &F::payments, "", {.defaulted = true});
+  }
+};
+
+template <class Record>
+std::vector<Record> read_fixture(std::string_view path) {
+  return decode<std::vector<Record>>(JsonDocument::parse(embedded_file(path)).root(),
+                                     Input::kRecords);
+}
+
+template <class Record>
+const Record& by_id(const std::vector<Record>& records, Id id) {
+  const auto found = std::ranges::find(records, id, &Record::id);
+  if (found == records.end()) throw std::logic_error("a demo invoice names a missing record");
+  return *found;
+}
+
+Invoice invoice_of(InvoiceFixture fixture, const DemoCompany& company) {
+  const int digits = currency_digits(fixture.currency);
+  const Date date = company.today - static_cast<int>(fixture.days_ago);
+  Invoice invoice{.id = fixture.id,
+                  .number = std::move(fixture.number),
+                  .reference = std::move(fixture.reference),
+                  .kind = fixture.kind,
+                  .state = fixture.state,
+                  .credited_in_full = fixture.credited_in_full,
+                  .partner_id = fixture.partner_id,
+                  .partner_name = by_id(company.partners, fixture.partner_id).name,
+                  .date = date,
+                  .due_date = date + static_cast<int>(fixture.terms),
+                  .currency = std::move(fixture.currency)};
+  invoice.lines.reserve(fixture.lines.size());
+  for (const LineFixture& line : fixture.lines) {
+    invoice.lines.push_back({.product_id = line.product_id,
+                             .description = by_id(company.products, line.product_id).name,
+                             .quantity = line.quantity,
+                             .unit_price = line.unit_price,
+                             .amount = (line.quantity * line.unit_price).rounded(digits)});
+    invoice.amount_untaxed += invoice.lines.back().amount;
+  }
+  invoice.amount_tax = (invoice.amount_untaxed * fixture.tax_rate).rounded(digits);
+  invoice.amount_due = invoice.amount_total = invoice.amount_untaxed + invoice.amount_tax;
+  for (const PaymentFixture& payment : fixture.payments) invoice.amount_due += -payment.amount;
+  if (invoice.state == InvoiceState::kPosted && invoice.amount_due.is_zero()) {
+    invoice.state = InvoiceState::kPaid;
+  }
+  if (invoice.due_date < company.today) invoice.amount_overdue = invoice.amount_due;
+  invoice.finish(digits);
+  return invoice;
+}
+
+}  // namespace
+
+DemoCompany DemoCompany::load(Date today) {
+  DemoCompany company{today, read_fixture<Partner>("demo_data/erp/partners.json"),
+                      read_fixture<Product>("demo_data/erp/products.json")};
+  for (Product& product : company.products) {
+    product.price = as_unit_price(product.price.value(), currency_digits(product.currency));
+  }
+  std::ranges::stable_sort(company.products, {}, &Product::name);
+
+  auto fixtures = read_fixture<InvoiceFixture>("demo_data/erp/invoices.json");
+  std::ranges::sort(fixtures, {}, [](const InvoiceFixture& fixture) {
+    return std::pair(fixture.days_ago, -fixture.id);
+  });
+  company.invoices.reserve(fixtures.size());
+  for (InvoiceFixture& fixture : fixtures) {
+    company.invoices.push_back(invoice_of(std::move(fixture), company));
+  }
+  return company;
+}
+
+}  // namespace erp_bridge::erp

@@ -1,0 +1,140 @@
+// The generic JSON-RPC 2.0 dialect, as docs/generic-dialect.md specifies it.
+
+#include <atomic>
+
+#include "backends/common/codec.h"
+#include "backends/common/currency.h"
+#include "backends/erp/dialects/dialects.h"
+#include "backends/erp/generic_wire.h"
+
+namespace erp_bridge::erp {
+namespace {
+
+void normalise(Invoice& invoice) {
+  if (is_credit(invoice.kind) && invoice.amount_total > Decimal()) {
+    throw BadValue("the credit {} has a positive 'amount_total'", invoice.id);
+  }
+  if (!invoice.amount_overdue && invoice.due_date && *invoice.due_date < Date::today()) {
+    invoice.amount_overdue = invoice.amount_due;
+  }
+  invoice.finish(currency_digits(invoice.currency));
+}
+
+// A server that ignores a filter would otherwise give a wrong total without a sign.
+void check_filters(const InvoiceQuery& query, const Invoice& invoice) {
+  InvoiceQuery checked = query;
+  checked.overdue = false;  // the server's day may differ from ours
+  if (!checked.matches(invoice) || (query.overdue && invoice.amount_due.is_zero())) {
+    throw BadValue("the invoice {} does not match the filters that were sent", invoice.id);
+  }
+}
+
+class GenericDialect final : public Backend {
+ public:
+  explicit GenericDialect(RpcChannel& channel) : channel_(channel) {}
+
+  Slice<Invoice> list_invoices(const InvoiceQuery& query, const Deadline& deadline) override {
+    auto result = list<InvoicesResult>(kListInvoices, query, deadline);
+    for (Invoice& invoice : result.rows) {
+      normalise(invoice);
+      check_filters(query, invoice);
+    }
+    return {std::move(result.rows), result.total};
+  }
+
+  std::optional<Partner> get_partner(Id id, const Deadline& deadline) override {
+    const JsonDocument result = call(kGetPartner, encode(PartnerQuery{id}), deadline);
+    if (result.root().is_null()) return std::nullopt;
+    auto partner = decode<Partner>(result.root(), Input::kRecords);
+    if (partner.id != id) throw BadValue("the partner is not the one that was asked for");
+    return partner;
+  }
+
+  Slice<Product> search_products(const ProductQuery& query, const Deadline& deadline) override {
+    auto result = list<ProductsResult>(kSearchProducts, query, deadline);
+    for (Product& product : result.rows) {
+      if (product.price) {
+        product.price = as_unit_price(*product.price, currency_digits(product.currency));
+      }
+    }
+    return {std::move(result.rows), result.total};
+  }
+
+  std::string describe(const Deadline& deadline) override {
+    search_products({{.limit = 1}}, deadline);
+    return "A generic JSON-RPC ERP at " + channel_.connection().url.shown();
+  }
+
+ private:
+  template <class Result>
+  Result list(std::string_view method, const auto& query, const Deadline& deadline) {
+    auto result = decode<Result>(call(method, encode(query), deadline).root(), Input::kRecords);
+    const auto rows = std::ssize(result.rows);
+    const int64_t rest = std::max<int64_t>(result.total - query.offset, 0);
+    if (rows > std::min(query.limit, rest) || (rows == 0 && rest > 0)) {
+      throw BadValue("the number of rows does not agree with 'total', 'limit' and 'offset'");
+    }
+    return result;
+  }
+
+  std::string body_of(int64_t id, std::string_view method, std::string_view params) const {
+    const Connection& connection = channel_.connection();
+    JsonWriter out;
+    out.begin_object().key("jsonrpc").string("2.0").key("id").integer(id);
+    out.key("method").string(method);
+    out.key("params").raw(params.substr(0, params.size() - 1));  // left open for the login
+    const auto add = [&](std::string_view name, const std::string& value) {
+      if (!value.empty()) out.key(name).string(value);
+    };
+    add("username", connection.username);
+    add("password", connection.password.reveal());
+    add("database", connection.database);
+    add("company", connection.company);
+    return out.end_object().end_object().take();
+  }
+
+  JsonDocument call(std::string_view method, std::string_view params, const Deadline& deadline) {
+    const Connection& connection = channel_.connection();
+    const Url& url = connection.url;
+    const int64_t id = next_id_++;
+    RpcRequest request{method, url.query.empty() ? url.path : url.path + "?" + url.query,
+                       body_of(id, method, params)};
+    if (!connection.api_key.empty()) {
+      request.headers.emplace_back("Authorization", "Bearer " + connection.api_key.reveal());
+    }
+    const HttpResponse response = channel_.post(read_only_methods(), std::move(request), deadline);
+    if (response.status == 401 || response.status == 403) throw channel_.unusable(response);
+    const JsonDocument reply = channel_.json_of(response);
+    if (const JsonView error = reply.root()["error"]; error.is_object()) {
+      throw explain(method, error);
+    }
+    if (response.status != 200 || !reply.root()["result"].exists()) {
+      throw channel_.unusable(response);
+    }
+    if (reply.root()["id"].dump() != std::to_string(id)) {
+      throw BadValue("'id' is not that of the request");
+    }
+    return reply.member("result");
+  }
+
+  Error explain(std::string_view method, JsonView error) const {
+    const std::string where = channel_.connection().url.shown();
+    if (error["code"].dump() == "-32601") {
+      return Error("The server at {} has no method '{}'; check BACKEND_URL and BACKEND_KIND.",
+                   where, method);
+    }
+    return Error("The ERP at {} refused '{}' ({}); check its log and the BACKEND_ settings.", where,
+                 method, channel_.quote(error["message"].string_or_empty()));
+  }
+
+  RpcChannel& channel_;
+  std::atomic<int64_t> next_id_ = 1;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> connect_generic(RpcChannel& channel, const Deadline& /*deadline*/) {
+  return std::make_unique<GenericDialect>(channel);
+}
+
+}  // namespace erp_bridge::erp

@@ -1,0 +1,206 @@
+// The Odoo dialect: our queries as its domains. They use stored fields only, since Odoo 16 to 18
+// drop a filter on any other without a word.
+
+#include <nlohmann/json.hpp>
+
+#include "backends/erp/dialects/dialects.h"
+#include "backends/erp/dialects/odoo_client.h"
+#include "backends/erp/dialects/odoo_records.h"
+
+namespace erp_bridge::erp {
+namespace {
+
+constexpr int kOldestVersion = 16;
+
+// Terms are ANDed; either() joins the next two.
+class Domain {
+ public:
+  Domain& where(std::string_view field, std::string_view comparison, Json value) {
+    terms_.push_back(Json::array({field, comparison, std::move(value)}));
+    return *this;
+  }
+  Domain& either() {
+    terms_.push_back("|");
+    return *this;
+  }
+  const Json& json() const { return terms_; }
+
+ private:
+  Json terms_ = Json::array();
+};
+
+void add_state(Domain& domain, InvoiceState state) {
+  if (state == InvoiceState::kDraft) {
+    domain.where("state", "not in", Json::array({"posted", "cancel"}));
+  } else if (state == InvoiceState::kCancelled) {
+    domain.where("state", "=", "cancel");
+  } else {
+    domain.where("state", "=", "posted");
+    domain.where("amount_residual", state == InvoiceState::kPaid ? "=" : "!=", 0);
+  }
+}
+
+Domain invoice_domain(const InvoiceQuery& query, Id company) {
+  auto types = odoo::move_types(query.kind.value_or(InvoiceKind::kInvoice));
+  if (!query.kind) types.push_back(odoo::move_types(InvoiceKind::kCreditNote).front());
+  Domain domain;
+  domain.where("company_id", "=", company).where("move_type", "in", types);
+  if (query.state) add_state(domain, *query.state);
+  if (query.partner_id) {
+    domain.either().where("commercial_partner_id", "=", *query.partner_id);
+    domain.where("partner_id", "=", *query.partner_id);
+  }
+  if (query.date_from) domain.where("invoice_date", ">=", query.date_from->to_string());
+  if (query.date_to) domain.where("invoice_date", "<=", query.date_to->to_string());
+  return domain;
+}
+
+Domain product_domain(const ProductQuery& query) {
+  Domain domain;
+  domain.where("active", "=", true);
+  if (query.query) {
+    const std::string part = escape_like(*query.query);
+    domain.either().where("name", "ilike", part).where("default_code", "ilike", part);
+  }
+  if (query.category) domain.where("categ_id.complete_name", "ilike", escape_like(*query.category));
+  return domain;
+}
+
+// The requests of one call.
+struct Search {
+  OdooClient& client;
+  const OdooLogin& login;
+  const Deadline& deadline;
+  std::string_view model;
+
+  JsonDocument read(const Domain& domain, const odoo::Fields& fields,
+                    Json arguments = Json::object()) const {
+    arguments["domain"] = domain.json();
+    arguments["fields"] = client.readable(login, model, fields, deadline);
+    return client.call(login, model, "search_read", std::move(arguments), deadline);
+  }
+
+  JsonDocument page(const Domain& domain, const odoo::Fields& fields, const Paging& paging,
+                    std::string_view order) const {
+    return read(domain, fields,
+                {{"limit", paging.limit}, {"offset", paging.offset}, {"order", order}});
+  }
+
+  int64_t total(const Domain& domain, const Paging& paging, size_t rows) const {
+    if (const auto shown = total_shown_by(paging, rows)) return *shown;
+    return client.call(login, model, "search_count", {{"domain", domain.json()}}, deadline)
+        .root()
+        .integer();
+  }
+};
+
+// An invoice's own due date is its last instalment's. Those that are late on an earlier one are
+// found through their ledger lines.
+void add_overdue(Domain& domain, const Search& lines, Date today) {
+  Domain early;
+  early.where("display_type", "=", "payment_term").where("parent_state", "=", "posted");
+  early.where("amount_residual_currency", "!=", 0).where("date_maturity", "<", today.to_string());
+  early.where("move_id.invoice_date_due", ">=", today.to_string());
+  const JsonDocument found = lines.read(early, {"move_id"});
+  Json ids = Json::array();
+  for (const JsonView line : found.root().elements())
+    ids.push_back(line["move_id"].at(0).integer());
+  add_state(domain, InvoiceState::kPosted);
+  domain.either().where("invoice_date_due", "<", today.to_string()).where("id", "in", ids);
+}
+
+// All the page's lines come in one request.
+std::vector<Invoice> with_lines(const std::vector<JsonView>& records, const Search& lines,
+                                Date today) {
+  if (records.empty()) return {};
+  Json ids = Json::array();
+  for (const JsonView record : records) ids.push_back(record["id"].integer());
+  Domain domain;
+  domain.where("move_id", "in", ids);
+  domain.where("display_type", "in", Json::array({"product", "payment_term"}));
+  const JsonDocument found = lines.read(domain, odoo::line_fields(), {{"order", "sequence, id"}});
+  std::map<Id, std::vector<JsonView>> by_invoice;
+  for (const JsonView line : found.root().elements()) {
+    by_invoice[line["move_id"].at(0).integer()].push_back(line);
+  }
+  std::vector<Invoice> invoices;
+  invoices.reserve(records.size());
+  for (const JsonView record : records) {
+    invoices.push_back(
+        odoo::invoice_of(record, by_invoice[record["id"].integer()], lines.login, today));
+  }
+  return invoices;
+}
+
+class OdooDialect final : public Backend {
+ public:
+  OdooDialect(RpcChannel& channel, OdooServer server)
+      : connection_(channel.connection()), client_(channel, std::move(server)) {}
+
+  Slice<Invoice> list_invoices(const InvoiceQuery& query, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const OdooLogin& login) {
+      const Search moves{client_, login, deadline, "account.move"};
+      const Search lines{client_, login, deadline, "account.move.line"};
+      const Date today = Date::today();
+      Domain domain = invoice_domain(query, login.company.id);
+      if (query.overdue) add_overdue(domain, lines, today);
+      const JsonDocument records =
+          moves.page(domain, odoo::invoice_fields(), query, "invoice_date desc, id desc");
+      return Slice<Invoice>{with_lines(records.root().elements(), lines, today),
+                            moves.total(domain, query, records.root().size())};
+    });
+  }
+
+  std::optional<Partner> get_partner(Id id, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const OdooLogin& login) -> std::optional<Partner> {
+      const Search partners{client_, login, deadline, "res.partner"};
+      const JsonDocument records =
+          partners.read(Domain().where("id", "=", id), odoo::partner_fields(), {{"limit", 1}});
+      if (records.root().elements().empty()) return std::nullopt;
+      return odoo::partner_of(records.root().at(0));
+    });
+  }
+
+  Slice<Product> search_products(const ProductQuery& query, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const OdooLogin& login) {
+      const Search products{client_, login, deadline, "product.product"};
+      const Domain domain = product_domain(query);
+      const JsonDocument records = products.page(domain, odoo::product_fields(), query, "name, id");
+      Slice<Product> slice{.total = products.total(domain, query, records.root().size())};
+      for (const JsonView record : records.root().elements()) {
+        slice.rows.push_back(odoo::product_of(record, login));
+      }
+      return slice;
+    });
+  }
+
+  std::string describe(const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const OdooLogin& login) {
+      return fmt::format("Odoo {} at {} through {}, {}as user {}, company {}",
+                         client_.server().version, connection_.url.origin,
+                         client_.uses_json2() ? "JSON-2" : "/jsonrpc",
+                         login.database.empty() ? "" : "database " + login.database + ", ",
+                         login.user, login.company.name);
+    });
+  }
+
+ private:
+  const Connection& connection_;
+  OdooClient client_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> connect_odoo(RpcChannel& channel, const Deadline& deadline) {
+  OdooServer server = OdooServer::find(channel, deadline);
+  if (server.version == 0 && channel.connection().kind == BackendKind::kAuto) return nullptr;
+  if (server.version != 0 && server.version < kOldestVersion) {
+    throw Error(
+        "The ERP at {} is Odoo {}, which keeps invoice lines differently; erp-bridge needs "
+        "Odoo {} or later.",
+        channel.connection().url.origin, server.version, kOldestVersion);
+  }
+  return std::make_unique<OdooDialect>(channel, std::move(server));
+}
+
+}  // namespace erp_bridge::erp

@@ -1,0 +1,30 @@
+#pragma once
+
+// Tryton's records as ours. Each list names the fields that the function after it reads.
+
+#include <string_view>
+#include <vector>
+
+#include "backends/common/json_reader.h"
+#include "backends/erp/model.h"
+
+namespace erp_bridge::erp::tryton {
+
+using Fields = std::vector<std::string_view>;
+
+Fields overdue_fields();
+Decimal amount_overdue(JsonView record, Date today);
+
+Fields invoice_fields();
+Invoice invoice_of(JsonView record, Date today);
+
+Fields partner_fields();
+Partner partner_of(JsonView record);
+
+Fields product_fields();
+Product product_of(JsonView record, const std::string& currency, int digits);
+
+// How the origin of a credit note's move begins.
+inline constexpr std::string_view kFromInvoice = "account.invoice,";
+
+}  // namespace erp_bridge::erp::tryton

@@ -1,0 +1,74 @@
+#include "backends/privacy/policy.h"
+
+#include <algorithm>
+
+#include "backends/common/text.h"
+#include "backends/privacy/mask.h"
+
+namespace erp_bridge::privacy {
+namespace {
+
+enum class Match { kNone, kGroup, kClass, kColumn, kTableAndColumn };
+
+Match best_match(const std::vector<std::string>& entries, const Column& column) {
+  if (entries.empty()) return Match::kNone;
+  const auto listed = [&](std::string_view entry) {
+    return std::ranges::find(entries, entry) != entries.end();
+  };
+  const std::string name = fold(column.name);
+  // An entry may name a table with or without its schema.
+  const std::string table = fold(column.table);
+  const std::string bare_table = table.substr(table.rfind('.') + 1);
+  if (listed(table + "." + name) || listed(bare_table + "." + name)) return Match::kTableAndColumn;
+  if (listed(name)) return Match::kColumn;
+  if (column.data_class != DataClass::kOrdinary && listed(name_of(column.data_class))) {
+    return Match::kClass;
+  }
+  if (is_contact_or_identity(column.data_class) && listed("contact")) return Match::kGroup;
+  return Match::kNone;
+}
+
+}  // namespace
+
+Policy::Policy(PolicyOptions options) : options_(std::move(options)) {
+  for (auto* entries : {&options_.protect, &options_.reveal}) {
+    for (std::string& entry : *entries) entry = fold(entry);
+  }
+  const auto is_protected = [&](DataClass data_class) {
+    return decide({.data_class = data_class}).treatment != Treatment::kShown;
+  };
+  in_free_text_ = {.emails = is_protected(DataClass::kEmail),
+                   .phones = is_protected(DataClass::kPhone),
+                   .bank_accounts = is_protected(DataClass::kBankAccount)};
+}
+
+Decision Policy::decide(const Column& column) const {
+  if (column.data_class == DataClass::kSecret) return {Treatment::kBlocked};
+  const bool strict = options_.mode == Mode::kStrict;
+  const Treatment when_protected = strict ? Treatment::kBlocked : Treatment::kMasked;
+
+  const Match protect = best_match(options_.protect, column);
+  const Match reveal = best_match(options_.reveal, column);
+  if (reveal > protect) return {Treatment::kShown, "PII_REVEAL"};
+  if (protect != Match::kNone) return {when_protected, "PII_COLUMNS"};
+
+  const bool shown = column.data_class == DataClass::kOrdinary || options_.mode == Mode::kOff ||
+                     (column.data_class == DataClass::kCustomerName && !strict);
+  return {shown ? Treatment::kShown : when_protected};
+}
+
+void Policy::apply(const Column& column, std::optional<std::string>& value) const {
+  if (!value) return;
+  const Decision decision = decide(column);
+  if (decision.treatment == Treatment::kBlocked) {
+    value.reset();
+  } else if (decision.treatment == Treatment::kMasked) {
+    value = mask(column.data_class, *value);
+  } else if (decision.setting.empty()) {
+    scrub(*value);
+  } else {
+    mask_free_text(*value, {.emails = false, .phones = false, .bank_accounts = false});
+  }
+}
+
+}  // namespace erp_bridge::privacy

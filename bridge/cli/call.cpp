@@ -1,0 +1,72 @@
+#include <set>
+
+#include "backends/common/json_writer.h"
+#include "backends/common/text.h"
+#include "bridge/cli/commands.h"
+#include "bridge/cli/json_tree.h"
+#include "bridge/cli/render.h"
+#include "bridge/tools/catalog.h"
+
+namespace erp_bridge::cli {
+namespace {
+
+// Every value goes in as text; decoding turns it into what the tool declares.
+JsonDocument parse_arguments(const std::vector<std::string>& arguments) {
+  std::set<std::string_view> seen;
+  JsonWriter out;
+  out.begin_object();
+  for (const std::string_view argument : arguments) {
+    const size_t equals = argument.find('=');
+    if (equals == std::string_view::npos) {
+      throw Error("Arguments are written as name=value, and '{}' has no '='.", excerpt(argument));
+    }
+    const std::string_view name = argument.substr(0, equals);
+    if (!seen.insert(name).second) throw Error("The argument '{}' is given twice.", excerpt(name));
+    out.key(name).string(argument.substr(equals + 1));
+  }
+  return JsonDocument::parse(out.end_object().take());
+}
+
+std::string usage_of(const mcp::ToolListing& tool) {
+  const JsonTree schema = JsonTree::parse(tool.input_schema);
+  const auto& required = schema["required"].children;
+  std::string usage = tool.name;
+  for (const JsonTree& argument : schema["properties"].children) {
+    const bool optional =
+        std::ranges::find(required, argument.name, &JsonTree::text) == required.end();
+    usage += optional ? " [" + argument.name + "=…]" : " " + argument.name + "=…";
+  }
+  return usage;
+}
+
+void print_tools(const std::vector<mcp::ToolListing>& tools, bool as_json) {
+  JsonWriter out;
+  out.begin_object().key("tools").begin_array();
+  for (const mcp::ToolListing& tool : tools) {
+    out.begin_object().key("name").string(tool.name).key("description").string(tool.description);
+    out.key("inputSchema").raw(tool.input_schema).end_object();
+    if (!as_json) fmt::print("{}\n    {}\n", usage_of(tool), tool.title);
+  }
+  if (as_json) fmt::print("{}\n", out.end_array().end_object().take());
+}
+
+}  // namespace
+
+int call(const Settings& settings, const CallOptions& options) {
+  Pipeline pipeline(configured_families(settings), pipeline_options(settings));
+  if (options.tool.empty()) {
+    print_tools(pipeline.list_tools(local_caller()), options.json);
+    return 0;
+  }
+  const JsonDocument arguments = parse_arguments(options.arguments);
+  const mcp::ToolResult result =
+      pipeline.call_tool(local_caller(), options.tool, arguments.root(), {});
+  if (result.kind != mcp::ToolResult::Kind::kSuccess) {
+    fmt::print(stderr, "{}\n", result.text);
+    return kFailed;
+  }
+  fmt::print("{}", options.json ? result.text + '\n' : render_result(result.text));
+  return 0;
+}
+
+}  // namespace erp_bridge::cli

@@ -1,0 +1,112 @@
+#include "bridge/cli/command_line.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <csignal>
+#include <span>
+
+#include "backends/common/error.h"
+#include "backends/common/log.h"
+#include "backends/common/text.h"
+#include "bridge/cli/commands.h"
+#include "bridge/config/setting_table.h"
+#include "bridge/version.h"
+
+namespace erp_bridge::cli {
+namespace {
+
+void add_setting_flags(CLI::App& app, SettingSources& sources) {
+  app.add_option_function<std::string>(
+         "--config", [&](const std::string& file) { sources.config_file = file; },
+         "Read this YAML file and the .env beside it, not those in the working directory.")
+      ->type_name("FILE");
+  for (const Setting& setting : setting_table()) {
+    if (setting.flag.empty()) continue;
+    std::string& value = sources.flags[setting.key];
+    const std::string description(setting.description);
+    CLI::Option* option = setting.is_switch ? app.add_flag(setting.flag, value, description)
+                                            : app.add_option(setting.flag, value, description);
+    option->group("Settings")->take_last();
+  }
+  app.add_flag_callback(
+      "--allow-write", [&] { sources.flags["readonly"] = "false"; }, "Clear READONLY.");
+}
+
+// Before the parser sees it, since its complaint would print the value too.
+void refuse_secret_flags(std::span<const char* const> arguments) {
+  for (const Setting& setting : setting_table()) {
+    if (!setting.flag.empty()) continue;
+    const std::string flag = "--" + replace_all(setting.key, "_", "-");
+    for (const std::string_view argument : arguments) {
+      if (argument.substr(0, argument.find('=')) != flag) continue;
+      throw Error(
+          "There is no {}, since other users can see a command line; set {} in .env or in "
+          "the environment.",
+          flag, setting.variable);
+    }
+  }
+}
+
+int parse_and_run(int argc, const char* const* argv) {
+  refuse_secret_flags({argv, static_cast<size_t>(argc)});
+  CLI::App app("An MCP server for a company's data. With no command, it serves MCP on stdio.",
+               std::string(kProgramName));
+  app.set_version_flag("--version", fmt::format("{} {}", kProgramName, kVersion));
+  app.fallthrough()->require_subcommand(0, 1);
+  SettingSources sources{std::filesystem::current_path(), {}, process_environment()};
+  add_setting_flags(app, sources);
+
+  CallOptions call_options;
+  CLI::App* call_command = app.add_subcommand("call", "Call one tool; with no tool, list them.");
+  call_command->add_option("tool", call_options.tool, "The tool's name.");
+  call_command->add_option("arguments", call_options.arguments, "Its arguments, as name=value.");
+  call_command->add_flag("--json", call_options.json, "Print JSON instead of a table.");
+
+  const CLI::App* doctor_command =
+      app.add_subcommand("doctor", "Check the settings and every source.");
+
+  int port = 8070;
+  CLI::App* demo_erp_command =
+      app.add_subcommand("demo-erp", "Serve the demo company as a generic JSON-RPC ERP.");
+  demo_erp_command->add_option("--port", port, "Port on 127.0.0.1; 0 takes a free one.")
+      ->check(CLI::Range(0, 65535))
+      ->capture_default_str();
+
+  std::string page;
+  CLI::App* reference_command =
+      app.add_subcommand("reference", "Print a reference page, or a settings file to start from.");
+  reference_command->add_option("page", page)
+      ->required()
+      ->check(CLI::IsMember({"tools", "settings", "env", "yaml"}));
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  if (demo_erp_command->parsed()) return demo_erp(port);
+  if (reference_command->parsed()) return reference(page);
+
+  const Configuration configuration = load_configuration(sources);
+  if (doctor_command->parsed()) return doctor(configuration);
+  for (const std::string& warning : configuration.warnings) log::warning(warning);
+  if (call_command->parsed()) return call(configuration.settings, call_options);
+  return serve(configuration.settings);
+}
+
+}  // namespace
+
+int run(int argc, const char* const* argv) {
+  // A peer that has gone, or a file at its size limit, is an error to report, not a reason to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return parse_and_run(argc, argv);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}: {}\n", kProgramName, error.what());
+    return kBadUsage;
+  }
+}
+
+}  // namespace erp_bridge::cli

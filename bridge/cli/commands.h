@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bridge/config/load.h"
+
+// A file each. They return the exit status, and throw Error for the user to read.
+namespace erp_bridge::cli {
+
+inline constexpr int kFailed = 1;
+inline constexpr int kBadUsage = 2;
+
+int serve(const Settings& settings);
+
+struct CallOptions {
+  std::string tool;
+  std::vector<std::string> arguments;  // name=value
+  bool json = false;
+};
+int call(const Settings& settings, const CallOptions& options);
+
+int doctor(const Configuration& configuration);
+
+int demo_erp(int port);
+
+// `page` is tools, settings, env or yaml.
+int reference(const std::string& page);
+
+}  // namespace erp_bridge::cli

@@ -1,0 +1,37 @@
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "backends/erp/demo_backend.h"
+#include "backends/erp/generic_server.h"
+#include "bridge/cli/commands.h"
+#include "bridge/http/http_server.h"
+
+namespace erp_bridge::cli {
+
+int demo_erp(int port) {
+  // Blocked before any thread starts, so that only sigwait sees them.
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  sigaddset(&stop_signals, SIGINT);
+  sigaddset(&stop_signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+
+  erp::DemoBackend backend;
+  const http::Server server({.port = port}, [&](const http::Request& request) -> http::Response {
+    if (request.method != "POST") {
+      return {405, "This is erp-bridge's demo ERP. POST JSON-RPC 2.0 to it.\n", "text/plain"};
+    }
+    std::string reply = erp::answer_generic_request(backend, request.body);
+    return {reply.empty() ? 204 : 200, std::move(reply)};
+  });
+  fmt::print(stderr,
+             "The demo ERP is listening on http://127.0.0.1:{0}. Ctrl-C ends it. Try:\n"
+             "  erp-bridge --backend-url http://127.0.0.1:{0} call list_invoices limit=5\n",
+             server.port());
+  int received = 0;
+  sigwait(&stop_signals, &received);
+  return 0;
+}
+
+}  // namespace erp_bridge::cli

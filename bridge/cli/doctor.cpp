@@ -1,0 +1,92 @@
+#include <cstdio>
+
+#include "backends/common/text.h"
+#include "bridge/cli/commands.h"
+#include "bridge/cli/table.h"
+#include "bridge/config/setting_table.h"
+#include "bridge/tools/catalog.h"
+#include "bridge/version.h"
+
+namespace erp_bridge::cli {
+namespace {
+
+using Level = Finding::Level;
+
+void print_settings(const Configuration& configuration) {
+  std::vector<Row> rows;
+  for (const Setting& setting : setting_table()) {
+    const std::string value = setting.show(configuration.settings);
+    const auto origin = configuration.origins.find(setting.key);
+    rows.push_back({{setting.variable},
+                    {value.empty() ? "(not set)" : value},
+                    {origin != configuration.origins.end() ? origin->second : "default"}});
+  }
+  fmt::print("\nSettings\n{}", align(rows, "  "));
+}
+
+std::vector<Finding> file_findings(const Configuration& configuration) {
+  std::vector<Finding> findings;
+  findings.reserve(configuration.files.size() + configuration.warnings.size() + 1);
+  for (const auto& file : configuration.files) findings.push_back({Level::kOk, file.string()});
+  if (configuration.files.empty()) {
+    findings.push_back({Level::kNote,
+                        "No .env or erp-bridge.yaml in this folder; --config FILE "
+                        "names one elsewhere."});
+  }
+  for (const std::string& warning : configuration.warnings) {
+    findings.push_back({Level::kWarning, warning});
+  }
+  return findings;
+}
+
+std::string_view label_of(Level level) {
+  switch (level) {
+    case Level::kOk: return "ok";
+    case Level::kWarning: return "warning";
+    case Level::kProblem: return "PROBLEM";
+    default: return "";
+  }
+}
+
+// Returns the number of problems.
+ptrdiff_t print_section(std::string_view title,
+                        const std::function<std::vector<Finding>()>& check) {
+  fmt::print("\n{}\n", title);
+  std::fflush(stdout);  // the check may take a while
+  std::vector<Finding> findings;
+  try {
+    findings = check();
+  } catch (const Error& error) {
+    findings = {{Level::kProblem, error.what()}};
+  }
+  for (const Finding& finding : findings) {
+    fmt::print("  {:<9}{}\n", label_of(finding.level),
+               replace_all(finding.text, "\n", "\n           "));
+  }
+  return std::ranges::count(findings, Level::kProblem, &Finding::level);
+}
+
+}  // namespace
+
+int doctor(const Configuration& configuration) {
+  const PipelineOptions options = pipeline_options(configuration.settings);
+  fmt::print("{} {}\n", kProgramName, kVersion);
+  ptrdiff_t problems = print_section("Files", [&] { return file_findings(configuration); });
+  print_settings(configuration);
+  problems += print_section("Audit log", [&]() -> std::vector<Finding> {
+    AuditLog(options.audit).check();
+    return {{Level::kOk, options.audit.path.string() + " can be written."}};
+  });
+  const privacy::Policy policy(options.privacy);
+  for (const Family& family : configured_families(configuration.settings)) {
+    problems += print_section(family.name, [&] { return family.diagnose(policy); });
+  }
+  if (problems == 0) {
+    fmt::print("\nNo problems found.\n");
+    return 0;
+  }
+  fmt::print("\n{} to fix: see PROBLEM above.\n", problems);
+  return kFailed;
+}
+
+}  // namespace erp_bridge::cli

@@ -1,0 +1,3 @@
+#include "bridge/cli/command_line.h"
+
+int main(int argc, char** argv) { return erp_bridge::cli::run(argc, argv); }

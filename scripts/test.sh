@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, starts the servers that the tests need, and runs all tests.
+# usage: [PRESET=release|asan|tsan] scripts/test.sh [CTEST_OPTIONS...]    e.g. -R '^erp\.'
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$(readlink -f "$0")")/setup.sh"
+
+preset=${PRESET:-release}
+install_for build
+install_for test
+command -v npm >/dev/null || install_packages nodejs npm
+if [[ $root/tests/e2e/package-lock.json -nt $root/tests/e2e/node_modules ]]; then
+    npm ci --prefix "$root/tests/e2e" --ignore-scripts --no-audit --no-fund --loglevel=error
+fi
+build "$preset" all -DERP_BRIDGE_TESTS=ON
+
+"$root/tests/services/with_services.sh" \
+    ctest --test-dir "$(build_folder "$preset")" --parallel "${JOBS:-$(nproc)}" \
+    --output-on-failure --no-tests=error "$@"
