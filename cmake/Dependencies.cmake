@@ -5,6 +5,7 @@ find_package(spdlog REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_library(UTF8PROC utf8proc REQUIRED)
 
 # cpp-httplib. Older releases, Debian 12's among them, ignore the body limit for chunked

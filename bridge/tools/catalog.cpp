@@ -2,12 +2,16 @@
 
 #include "bridge/config/setting_table.h"
 #include "bridge/tools/erp_tools.h"
+#include "bridge/tools/knowledge_tools.h"
+#include "bridge/tools/sheet_tools.h"
+#include "bridge/tools/sql_tools.h"
+#include "bridge/tools/task_tools.h"
 
 namespace erp_bridge {
 
 std::vector<Family> configured_families(const Settings& settings) {
   std::vector<Family> families;
-  for (const auto make : {erp_family}) {
+  for (const auto make : {erp_family, sql_family, sheet_family, knowledge_family, task_family}) {
     if (std::optional<Family> family = make(settings)) families.push_back(std::move(*family));
   }
   return families;

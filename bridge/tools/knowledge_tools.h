@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "bridge/config/settings.h"
+#include "bridge/tools/family.h"
+
+namespace erp_bridge {
+
+// search_knowledge_base.
+std::optional<Family> knowledge_family(const Settings& settings);
+
+}  // namespace erp_bridge
