@@ -50,7 +50,7 @@ struct HttpResponse {
 struct HttpClientOptions {
   std::string origin;
   // For messages: who is at the other end ("the ERP"), and the settings that govern it.
-  std::string peer;
+  std::string peer = "the server";
   std::string url_setting;
   std::string ca_setting;
   // Trusted instead of the system's certificates.

@@ -139,7 +139,9 @@ std::optional<std::string_view> nearest(std::string_view word,
   std::optional<std::string_view> best;
   size_t best_distance = std::max<size_t>(2, word.size() / 3) + 1;
   for (const std::string_view candidate : candidates) {
-    const size_t distance = edit_distance(lower, ascii_lower(candidate));
+    const std::string known = ascii_lower(candidate);
+    const bool cut_short = word.size() > 3 && known.starts_with(lower + "_");
+    const size_t distance = cut_short ? 2 : edit_distance(lower, known);
     if (distance < best_distance && distance < word.size()) {
       best = candidate;
       best_distance = distance;

@@ -17,6 +17,7 @@ const Allowlist& allowed() {
       "common.db.list",
       "common.db.login",
       "model.res.user.get_preferences",
+      "model.res.user.search_read",
       "model.company.company.search_read",
       "model.company.employee.search_count",
       "model.account.invoice.search_read",
@@ -110,7 +111,7 @@ std::shared_ptr<const TrytonLogin> TrytonClient::log_in(const Deadline& deadline
   }
   auto login = std::make_shared<TrytonLogin>();
   login->database = choose_database(deadline);
-  login->authorization = open_session(login->database, deadline);
+  open_session(*login, deadline);
   enter_company(*login, deadline);
   return login;
 }
@@ -124,10 +125,9 @@ std::string TrytonClient::choose_database(const Deadline& deadline) const {
   return only_database(reply.root()["result"]);
 }
 
-std::string TrytonClient::open_session(const std::string& database,
-                                       const Deadline& deadline) const {
+void TrytonClient::open_session(TrytonLogin& login, const Deadline& deadline) const {
   const std::string& name = channel_.connection().username;
-  RpcRequest request = request_for(target_of(database), "common.db.login",
+  RpcRequest request = request_for(target_of(login.database), "common.db.login",
                                    {name, {{"password", channel_.connection().password.reveal()}}});
   request.repeatable = false;
   const HttpResponse response = channel_.post(allowed(), std::move(request), deadline);
@@ -155,22 +155,30 @@ std::string TrytonClient::open_session(const std::string& database,
   // Its own words here would give away a path on the server.
   if (response.status == 404 || !error.is_null()) {
     throw Error("Tryton cannot open the database '{}'; check BACKEND_DATABASE and BACKEND_URL.",
-                excerpt(database));
+                excerpt(login.database));
   }
   const JsonView session = reply.root()["result"];
-  return "Session " +
-         base64(fmt::format("{}:{}:{}", name, session.at(0).integer(), session.at(1).string()));
+  login.user = session.at(0).integer();
+  login.authorization =
+      "Session " + base64(fmt::format("{}:{}:{}", name, login.user, session.at(1).string()));
 }
 
 // Without a company in the context, prices come back empty, with no error.
 void TrytonClient::enter_company(TrytonLogin& login, const Deadline& deadline) const {
-  const JsonDocument user = call(login, "res.user", "get_preferences", {false}, deadline);
-  login.language = user.root()["language"].string_or_empty();
-  const JsonView own = user.root()["company"];
-  const JsonView others = user.root()["companies"];
+  // Only the short form: to give all preferences, Tryton makes and stores an avatar.
+  const JsonDocument saved = call(login, "res.user", "get_preferences", {true}, deadline);
+  login.language = saved.root()["language"].string_or_empty();
+  const JsonView own = saved.root()["company"];
   Json ids = Json::array();
   if (own.is_integer()) ids.push_back(own.integer());
-  for (size_t i = 0; i < others.size(); ++i) ids.push_back(others.at(i).integer());
+  if (!channel_.connection().company.empty()) {
+    const JsonDocument users =
+        call(login, "res.user", "search_read",
+             {Json::array({{"id", "=", login.user}}), 0, 1, nullptr, Json::array({"companies"})},
+             deadline);
+    for (const JsonView id : users.root().at(0)["companies"].elements())
+      ids.push_back(id.integer());
+  }
 
   const JsonDocument found = call(login, "company.company", "search_read",
                                   {Json::array({{"id", "in", ids}}),

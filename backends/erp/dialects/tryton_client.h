@@ -20,6 +20,7 @@ struct TrytonServer {
 struct TrytonLogin {
   std::string database;
   std::string authorization;
+  Id user = 0;
   std::string language;
   Company company;
   std::string currency;  // the company's
@@ -50,7 +51,7 @@ class TrytonClient {
  private:
   std::shared_ptr<const TrytonLogin> log_in(const Deadline& deadline) const;
   std::string choose_database(const Deadline& deadline) const;
-  std::string open_session(const std::string& database, const Deadline& deadline) const;
+  void open_session(TrytonLogin& login, const Deadline& deadline) const;
   void enter_company(TrytonLogin& login, const Deadline& deadline) const;
   std::string target_of(const std::string& database) const;
 
