@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "backends/common/date.h"
+#include "backends/common/text.h"
 #include "bridge/access/audit_line.h"
 
 namespace erp_bridge {
@@ -17,26 +19,59 @@ Error cannot_write(const std::filesystem::path& path, std::string_view cause) {
       path.string(), cause);
 }
 
+// Keeps other processes from writing to the file or rotating it.
+class FileLock {
+ public:
+  explicit FileLock(const Descriptor& file) : file_(file.get()) { ::flock(file_, LOCK_EX); }
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock() { ::flock(file_, LOCK_UN); }
+
+ private:
+  int file_;
+};
+
 }  // namespace
 
 void AuditLog::check() {
   const std::lock_guard lock(mutex_);
-  open_current_file();
+  if (!file_ || !size_if_current()) open();
 }
 
 void AuditLog::record(const AuditEntry& entry) {
   const std::string line = audit_line(entry, options_);
   const std::lock_guard lock(mutex_);
-  open_current_file();
-  append(line);
-}
-
-void AuditLog::open_current_file() {
-  struct stat status{};
-  if (file_ && ::stat(options_.path.c_str(), &status) == 0 && status.st_dev == device_ &&
-      status.st_ino == inode_) {
+  if (!file_) open();
+  for (;; open()) {
+    const FileLock others_wait(file_);
+    const std::optional<int64_t> size = size_if_current();
+    if (!size) continue;
+    const bool full = options_.rotate_bytes > 0 && *size >= options_.rotate_bytes;
+    if (full && rotate()) continue;
+    append(line);
     return;
   }
+}
+
+std::optional<int64_t> AuditLog::size_if_current() const {
+  struct stat status{};
+  const bool current = ::stat(options_.path.c_str(), &status) == 0 && status.st_dev == device_ &&
+                       status.st_ino == inode_;
+  return current ? std::optional(status.st_size) : std::nullopt;
+}
+
+// If it cannot be renamed, the file simply grows. A link, such as /dev/stdout, is not ours to move.
+bool AuditLog::rotate() const {
+  namespace fs = std::filesystem;
+  const fs::path old = options_.path.string() + "." + replace_all(timestamp_now(), ":", "");
+  std::error_code failure;
+  if (fs::is_symlink(options_.path, failure) || fs::exists(old, failure)) return false;
+  fs::rename(options_.path, old, failure);
+  return !failure;
+}
+
+void AuditLog::open() {
+  struct stat status{};
   try {
     create_private_directories(options_.path.parent_path());
   } catch (const Error&) {
@@ -52,8 +87,6 @@ void AuditLog::open_current_file() {
 }
 
 void AuditLog::append(std::string_view line) {
-  // The lock lets a half-written line be taken back without harm to another process's.
-  ::flock(file_.get(), LOCK_EX);
   std::string failure;
   size_t written = 0;
   while (written < line.size() && failure.empty()) {
@@ -65,10 +98,10 @@ void AuditLog::append(std::string_view line) {
     }
   }
   if (!failure.empty() && written > 0) {
+    // Under the lock, a half-written line can be taken back without harm to another process's.
     const off_t line_start = ::lseek(file_.get(), 0, SEEK_END) - static_cast<off_t>(written);
     if (::ftruncate(file_.get(), line_start) != 0) failure += "; its last line is incomplete";
   }
-  ::flock(file_.get(), LOCK_UN);
   if (!failure.empty()) throw cannot_write(options_.path, failure);
 }
 

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <filesystem>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,10 +34,12 @@ struct AuditOptions {
   std::filesystem::path path;
   bool demo = false;
   std::vector<Secret> secrets;  // kept out of the log wherever they turn up
+  int64_t rotate_bytes = 0;  // 0 is never
 };
 
 // Appends one JSON line per call. Threads and processes may share the file, and it may be moved
-// away or deleted at any time: the next line starts a new one.
+// away or deleted at any time: the next line starts a new one. A full one is renamed to
+// its name and the time, and none is ever deleted.
 class AuditLog {
  public:
   explicit AuditLog(AuditOptions options) : options_(std::move(options)) {}
@@ -48,7 +51,9 @@ class AuditLog {
   void record(const AuditEntry& entry);
 
  private:
-  void open_current_file();
+  void open();
+  std::optional<int64_t> size_if_current() const;
+  bool rotate() const;
   void append(std::string_view line);
 
   const AuditOptions options_;

@@ -48,6 +48,28 @@ void refuse_secret_flags(std::span<const char* const> arguments) {
   }
 }
 
+const CLI::App* add_audit_command(CLI::App& app, AuditCommandOptions& options) {
+  CLI::App* command = app.add_subcommand("audit", "Read the audit log.");
+  AuditFilter& filter = options.filter;
+  command->add_option("--user", filter.user, "Only this user's lines.");
+  command->add_option("--tool", filter.tool, "Only this tool's; sign-in for failed sign-ins.");
+  command->add_option("--status", filter.status)->check(CLI::IsMember({"ok", "rejected", "error"}));
+  command->add_option("--since", filter.since, "2027-01-31 or 2027-01-31T09:30 in UTC; 2h; 7d.");
+  command->add_option("--until", filter.until, "The same. A date includes that day.");
+  command->add_option("--limit", options.limit,
+                      fmt::format("Only the newest so many; 0 is all. A table has {} by default.",
+                                  kAuditTableRows));
+  command->add_flag("--json", options.json, "Print the lines as they are, instead of a table.");
+  return command;
+}
+
+const CLI::App* add_token_command(CLI::App& app, TokenOptions& options) {
+  CLI::App* command = app.add_subcommand("token", "Make a bearer token for a user of HTTP.");
+  command->add_option("user", options.user, "The name that the audit log will show.")->required();
+  command->add_option("--role", options.role, "The user's role.");
+  return command;
+}
+
 int parse_and_run(int argc, const char* const* argv) {
   refuse_secret_flags({argv, static_cast<size_t>(argc)});
   CLI::App app("An MCP server for a company's data. With no command, it serves MCP on stdio.",
@@ -65,6 +87,11 @@ int parse_and_run(int argc, const char* const* argv) {
 
   const CLI::App* doctor_command =
       app.add_subcommand("doctor", "Check the settings and every source.");
+
+  AuditCommandOptions audit_options;
+  const CLI::App* audit_command = add_audit_command(app, audit_options);
+  TokenOptions token_options;
+  const CLI::App* token_command = add_token_command(app, token_options);
 
   int port = 8070;
   CLI::App* demo_erp_command =
@@ -87,11 +114,14 @@ int parse_and_run(int argc, const char* const* argv) {
   }
   if (demo_erp_command->parsed()) return demo_erp(port);
   if (reference_command->parsed()) return reference(page);
+  if (token_command->parsed()) return token(token_options);
 
   const Configuration configuration = load_configuration(sources);
   if (doctor_command->parsed()) return doctor(configuration);
   for (const std::string& warning : configuration.warnings) log::warning(warning);
   if (call_command->parsed()) return call(configuration.settings, call_options);
+  if (audit_command->parsed()) return audit(configuration.settings, audit_options);
+  if (configuration.settings.transport == Transport::kHttp) return serve_http(configuration.settings);
   return serve(configuration.settings);
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "bridge/access/audit_search.h"
 #include "bridge/config/load.h"
 
 // A file each. They return the exit status, and throw Error for the user to read.
@@ -12,6 +14,7 @@ inline constexpr int kFailed = 1;
 inline constexpr int kBadUsage = 2;
 
 int serve(const Settings& settings);
+int serve_http(const Settings& settings);
 
 struct CallOptions {
   std::string tool;
@@ -21,6 +24,21 @@ struct CallOptions {
 int call(const Settings& settings, const CallOptions& options);
 
 int doctor(const Configuration& configuration);
+
+inline constexpr size_t kAuditTableRows = 50;
+
+struct AuditCommandOptions {
+  AuditFilter filter;  // with its times as they were typed
+  std::optional<size_t> limit;
+  bool json = false;
+};
+int audit(const Settings& settings, const AuditCommandOptions& options);
+
+struct TokenOptions {
+  std::string user;
+  std::string role;
+};
+int token(const TokenOptions& options);
 
 int demo_erp(int port);
 

@@ -4,6 +4,7 @@
 #include "bridge/cli/commands.h"
 #include "bridge/cli/table.h"
 #include "bridge/config/setting_table.h"
+#include "bridge/http/configure.h"
 #include "bridge/tools/catalog.h"
 #include "bridge/version.h"
 
@@ -37,6 +38,49 @@ std::vector<Finding> file_findings(const Configuration& configuration) {
     findings.push_back({Level::kWarning, warning});
   }
   return findings;
+}
+
+std::string listed(const auto& names) { return names.empty() ? "none" : join(names); }
+
+Finding check_issuer(IssuerKeys& issuer) {
+  try {
+    if (const size_t keys = issuer.get("")->size()) {
+      return {Level::kOk, fmt::format("{} publishes {} usable keys.", issuer.issuer(), keys)};
+    }
+    return {Level::kProblem, "The token issuer has no RSA (2048 bits), P-curve or Ed25519 key."};
+  } catch (const Error& error) {
+    return {Level::kProblem, error.what()};
+  }
+}
+
+std::vector<Finding> team_findings(const Settings& settings) {
+  Pipeline pipeline(configured_families(settings), pipeline_options(settings));
+  const http::TeamServer team(pipeline, http::team_options(settings));
+  const SignIn& sign_in = team.gate().credentials();
+  std::vector<Finding> findings = {
+      {Level::kOk, sign_in.has_credentials()
+                       ? fmt::format("Sign-in is required; bearer tokens: {}.", sign_in.token_count())
+                       : "The demo on loopback needs no sign-in."}};
+  if (sign_in.issuer() != nullptr) findings.push_back(check_issuer(*sign_in.issuer()));
+  if (const auto tls = http::server_options(settings).tls) {
+    http::load_tls(*tls);
+    findings.push_back({Level::kOk, "The TLS certificate and its key belong together."});
+  }
+  for (const auto& [name, role] : pipeline.roles()) {
+    findings.push_back({Level::kNote,
+                        fmt::format("Role {}\n  tools: {}\n  tables: {}\n  unmasked: {}", name,
+                                    listed(pipeline.tool_names({.role = &role})),
+                                    listed(role.grants().tables), listed(role.grants().reveal))});
+  }
+  for (std::string& warning : http::team_warnings(settings, pipeline)) {
+    findings.push_back({Level::kWarning, std::move(warning)});
+  }
+  return findings;
+}
+
+bool serves_a_team(const Settings& settings) {
+  return settings.transport == Transport::kHttp || !settings.mcp_api_tokens.empty() ||
+         !settings.oauth_issuer.empty() || !settings.users.empty();
 }
 
 std::string_view label_of(Level level) {
@@ -77,6 +121,9 @@ int doctor(const Configuration& configuration) {
     AuditLog(options.audit).check();
     return {{Level::kOk, options.audit.path.string() + " can be written."}};
   });
+  if (serves_a_team(configuration.settings)) {
+    problems += print_section("Team server", [&] { return team_findings(configuration.settings); });
+  }
   const privacy::Policy policy(options.privacy);
   for (const Family& family : configured_families(configuration.settings)) {
     problems += print_section(family.name, [&] { return family.diagnose(policy); });

@@ -52,6 +52,12 @@ Reply Dispatcher::answer(const Request& request, const Caller& caller, std::stop
             .notification = std::move(exchange.notification)};
   } catch (const Fault& fault) {
     return failure(request, fault);
+  } catch (const MissingScope& missing) {
+    Reply reply = failure(request, {ErrorCode::kInvalidRequest, missing.what()});
+    reply.missing_scope = missing.scope;
+    return reply;
+  } catch (const Refusal& refusal) {
+    return failure(request, {ErrorCode::kInvalidParams, refusal.what()});
   } catch (const Error& error) {
     return failure(request, {ErrorCode::kInternal, error.what()});
   } catch (const std::exception& error) {

@@ -13,6 +13,7 @@ struct Reply {
   std::string response;
   std::optional<ErrorCode> error;
   std::string notification;  // to send ahead of the response, if not empty
+  std::optional<Scope> missing_scope;
 };
 
 // Answers requests of every revision, for every transport. It keeps no state, so any number of

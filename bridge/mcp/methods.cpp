@@ -12,10 +12,8 @@ namespace {
 void write_capabilities(Exchange& exchange) {
   JsonWriter& out = exchange.result;
   out.key("capabilities").begin_object().key("tools").raw(R"({"listChanged":false})");
-  if (exchange.service.has_resources()) {
-    out.key("resources").raw(R"({"listChanged":false,"subscribe":false})");
-  }
-  out.end_object();
+  out.key("resources").raw(R"({"listChanged":false,"subscribe":false})");
+  out.key("prompts").raw(R"({"listChanged":false})").end_object();
   const std::string instructions = exchange.service.instructions();
   if (!instructions.empty()) out.key("instructions").string(instructions);
 }
@@ -67,6 +65,10 @@ void write_tool(JsonWriter& out, const ToolListing& tool, Revision revision) {
   if (revision >= Revision::k2025_06_18) {
     out.key("title").string(tool.title).key("outputSchema").raw(tool.output_schema);
     out.key("_meta").begin_object().key("erp-bridge/example").raw(tool.example_arguments);
+    if (!tool.view_uri.empty()) {
+      out.key("ui").begin_object().key("resourceUri").string(tool.view_uri).end_object();
+      out.key("ui/resourceUri").string(tool.view_uri);  // where older hosts look
+    }
     out.end_object();
   }
   out.end_object();
@@ -85,6 +87,7 @@ void call_tool(Exchange& exchange) {
   const JsonView params = exchange.request.params;
   const ToolResult result = exchange.service.call_tool(
       exchange.caller, params["name"].string_or_empty(), params["arguments"], exchange.stop);
+  if (result.missing_scope) throw MissingScope(*result.missing_scope);
   if (result.kind == ToolResult::Kind::kUnknownTool) {
     throw Fault{ErrorCode::kInvalidParams, result.text};
   }
@@ -125,15 +128,47 @@ void read_resource(Exchange& exchange) {
     JsonWriter& out = exchange.result;
     out.key("contents").begin_array().begin_object().key("uri").string(uri);
     out.key("mimeType").string(content.mime_type).key("text").string(content.text);
+    if (!content.meta.empty()) out.key("_meta").raw(content.meta);
     out.end_object().end_array();
+  } catch (const MissingScope&) {
+    throw;
   } catch (const Refusal& refusal) {
     throw Fault{ErrorCode::kInvalidParams, refusal.what(),
                 JsonWriter().begin_object().key("uri").string(uri).end_object().take()};
   }
 }
 
+void list_prompts(Exchange& exchange) {
+  refuse_cursor(exchange.request);
+  JsonWriter& out = exchange.result;
+  out.key("prompts").begin_array();
+  for (const PromptListing& prompt : exchange.service.list_prompts(exchange.caller)) {
+    out.begin_object().key("name").string(prompt.name);
+    if (exchange.request.revision >= Revision::k2025_06_18) out.key("title").string(prompt.title);
+    out.key("description").string(prompt.description).key("arguments").begin_array();
+    for (const PromptArgument& argument : prompt.arguments) {
+      out.begin_object().key("name").string(argument.name);
+      out.key("description").string(argument.description);
+      out.key("required").boolean(argument.required).end_object();
+    }
+    out.end_array().end_object();
+  }
+  out.end_array();
+}
+
+void get_prompt(Exchange& exchange) {
+  const JsonView params = exchange.request.params;
+  const PromptText prompt = exchange.service.get_prompt(
+      exchange.caller, params["name"].string_or_empty(), params["arguments"], exchange.stop);
+  JsonWriter& out = exchange.result;
+  out.key("description").string(prompt.description);
+  out.key("messages").begin_array().begin_object().key("role").string("user");
+  out.key("content").begin_object().key("type").string("text").key("text").string(prompt.text);
+  out.end_object().end_object().end_array();
+}
+
 constexpr std::array kMethods = {
-    Method{.name = "tools/call", .run = call_tool, .may_block = true},
+    Method{.name = "tools/call", .run = call_tool, .subject = "name", .may_block = true},
     Method{.name = "tools/list", .run = list_tools, .cacheable = true},
     Method{.name = "initialize", .run = initialize, .era = Era::kHandshake},
     Method{.name = "ping", .run = ping, .era = Era::kHandshake},
@@ -144,7 +179,9 @@ constexpr std::array kMethods = {
            .run = list_templates,
            .cacheable = true,
            .may_block = true},
-    Method{.name = "resources/read", .run = read_resource, .cacheable = true, .may_block = true},
+    Method{.name = "resources/read", .run = read_resource, .subject = "uri", .cacheable = true, .may_block = true},
+    Method{.name = "prompts/list", .run = list_prompts, .cacheable = true},
+    Method{.name = "prompts/get", .run = get_prompt, .subject = "name", .may_block = true},
 };
 
 }  // namespace

@@ -25,6 +25,7 @@ enum class Era { kBoth, kHandshake, kModern };
 struct Method {
   std::string_view name;
   void (*run)(Exchange&) = nullptr;
+  std::string_view subject;  // the parameter that names the tool, resource or prompt asked for
   Era era = Era::kBoth;
   bool cacheable = false;  // its modern result carries the cache fields
   bool may_block = false;

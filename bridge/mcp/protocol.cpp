@@ -8,7 +8,6 @@
 namespace erp_bridge::mcp {
 namespace {
 
-constexpr std::string_view kVersionKey = "io.modelcontextprotocol/protocolVersion";
 constexpr std::string_view kCapabilitiesKey = "io.modelcontextprotocol/clientCapabilities";
 constexpr std::string_view kUnreadableId = "null";
 
@@ -27,24 +26,7 @@ std::string salvage_id(std::string_view text) {
 bool is_valid_id(JsonView id) { return id.is_string() || id.is_integer(); }
 
 Revision negotiate(std::string_view wanted) {
-  constexpr auto kNames = enum_names(Revision{});
-  const auto index = std::ranges::find(kNames, wanted) - kNames.begin();
-  return static_cast<Revision>(std::min(index, static_cast<ptrdiff_t>(kNewestHandshake)));
-}
-
-std::optional<Fault> check_modern(JsonView meta) {
-  if (!meta[kVersionKey].is_string() || !meta[kCapabilitiesKey].is_object()) {
-    return Fault{ErrorCode::kInvalidParams,
-                 fmt::format("_meta needs the text '{}' and the object '{}'.", kVersionKey,
-                             kCapabilitiesKey)};
-  }
-  const std::string requested = excerpt(meta[kVersionKey].string());
-  if (meta[kVersionKey].string() == name_of(kModern)) return std::nullopt;
-  JsonWriter data;
-  data.begin_object().key("supported").begin_array().string(name_of(kModern)).end_array();
-  data.key("requested").string(requested).end_object();
-  return Fault{ErrorCode::kUnsupportedVersion,
-               fmt::format("Unsupported protocol version {}.", requested), data.take()};
+  return std::min(find_revision(wanted).value_or(kNewestHandshake), kNewestHandshake);
 }
 
 std::optional<Request> parse_request(JsonView json, std::optional<Revision> settled) {
@@ -71,7 +53,7 @@ std::optional<Request> parse_request(JsonView json, std::optional<Revision> sett
     request.fault = Fault{ErrorCode::kInvalidParams, "'params' must be an object."};
   } else if (params["_meta"][kVersionKey].exists() || request.method == "server/discover") {
     request.revision = kModern;
-    request.fault = check_modern(params["_meta"]);
+    request.fault = check_modern_meta(params["_meta"]);
   } else if (request.is_handshake()) {
     request.revision = negotiate(params["protocolVersion"].string_or_empty());
   }
@@ -102,6 +84,31 @@ Message parse_batch(const JsonDocument& document, std::optional<Revision> settle
 }
 
 }  // namespace
+
+std::optional<Revision> find_revision(std::string_view name) {
+  constexpr auto kNames = enum_names(Revision{});
+  const auto* found = std::ranges::find(kNames, name);
+  if (found == kNames.end()) return std::nullopt;
+  return static_cast<Revision>(found - kNames.begin());
+}
+
+Fault unsupported_version(std::string_view requested) {
+  JsonWriter data;
+  data.begin_object().key("supported").begin_array().string(name_of(kModern)).end_array();
+  data.key("requested").string(excerpt(requested)).end_object();
+  return {ErrorCode::kUnsupportedVersion,
+          fmt::format("Unsupported protocol version {}.", excerpt(requested)), data.take()};
+}
+
+std::optional<Fault> check_modern_meta(JsonView meta) {
+  if (!meta[kVersionKey].is_string() || !meta[kCapabilitiesKey].is_object()) {
+    return Fault{ErrorCode::kInvalidParams,
+                 fmt::format("_meta needs the text '{}' and the object '{}'.", kVersionKey,
+                             kCapabilitiesKey)};
+  }
+  if (meta[kVersionKey].string() == name_of(kModern)) return std::nullopt;
+  return unsupported_version(meta[kVersionKey].string());
+}
 
 Message parse_message(std::string_view text, std::optional<Revision> settled) {
   Message message;

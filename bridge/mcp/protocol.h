@@ -20,6 +20,10 @@ constexpr auto enum_names(Revision /*tag*/) {
 inline constexpr Revision kModern = Revision::k2026_07_28;
 inline constexpr Revision kNewestHandshake = Revision::k2025_11_25;
 
+std::optional<Revision> find_revision(std::string_view name);
+
+inline constexpr std::string_view kVersionKey = "io.modelcontextprotocol/protocolVersion";
+
 inline constexpr size_t kMaxMessageBytes = 4 << 20;
 inline constexpr size_t kMaxBatchSize = 100;
 
@@ -29,6 +33,7 @@ enum class ErrorCode {
   kMethodNotFound = -32601,
   kInvalidParams = -32602,
   kInternal = -32603,
+  kHeaderMismatch = -32020,
   kUnsupportedVersion = -32022,
 };
 
@@ -38,6 +43,11 @@ struct Fault {
   std::string message;
   std::string data;  // JSON, or empty
 };
+
+Fault unsupported_version(std::string_view requested);
+
+// What is wrong with the `_meta` of a modern request, if anything.
+std::optional<Fault> check_modern_meta(JsonView meta);
 
 // A request or a notification.
 struct Request {

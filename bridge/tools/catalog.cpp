@@ -1,5 +1,6 @@
 #include "bridge/tools/catalog.h"
 
+#include "bridge/access/tokens.h"
 #include "bridge/config/setting_table.h"
 #include "bridge/tools/erp_tools.h"
 #include "bridge/tools/knowledge_tools.h"
@@ -11,18 +12,28 @@ namespace erp_bridge {
 
 std::vector<Family> configured_families(const Settings& settings) {
   std::vector<Family> families;
-  for (const auto make : {erp_family, sql_family, sheet_family, knowledge_family, task_family}) {
-    if (std::optional<Family> family = make(settings)) families.push_back(std::move(*family));
-  }
+  const auto add = [&](std::optional<Family> family, Scope read_scope) {
+    if (family) families.emplace_back(std::move(*family)).read_scope = read_scope;
+  };
+  add(erp_family(settings), Scope::kErpRead);
+  add(sql_family(settings), Scope::kSqlRead);
+  add(sheet_family(settings), Scope::kSheetsRead);
+  add(knowledge_family(settings), Scope::kKbRead);
+  add(task_family(settings), Scope::kTasksRead);
   return families;
 }
 
 PipelineOptions pipeline_options(const Settings& settings) {
+  std::vector<Secret> secrets = secrets_in(settings);
+  for (UserToken& entry : split_tokens(settings.mcp_api_tokens)) {
+    if (entry.token.reveal().size() >= kShortestToken) secrets.push_back(std::move(entry.token));
+  }
   return {
       .read_only = settings.readonly,
       .limits = {.max_rows = settings.max_rows, .max_bytes = settings.max_result_bytes},
       .privacy = {settings.pii_masking, settings.pii_columns, settings.pii_reveal},
-      .audit = {settings.audit_log, settings.demo, secrets_in(settings)},
+      .audit = {settings.audit_log, settings.demo, std::move(secrets), settings.audit_rotate_bytes},
+      .roles = settings.roles,
   };
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "backends/common/deadline.h"
 #include "backends/common/json_reader.h"
@@ -34,6 +36,15 @@ enum class Effect {
   kWritesErp,       // not offered while READONLY holds
 };
 
+// A page that shows a tool's result in hosts that have MCP Apps. Several tools may share one.
+struct View {
+  std::string uri;  // ui://…
+  std::string name;
+  std::string description;
+  std::string_view html;  // one document with its scripts and styles inline; must stay alive
+  std::string meta;       // its `_meta`, such as {"ui":{"prefersBorder":true}}, or empty
+};
+
 struct ToolInfo {
   std::string name;
   std::string title;
@@ -43,6 +54,9 @@ struct ToolInfo {
   std::string example = "{}";
   Effect effect = Effect::kReads;
   Timeout timeout;
+  std::optional<View> view;
+  // The tables that every call reads, if it is known. A role must grant them as well as the tool.
+  std::vector<std::string> tables;
 };
 
 struct ToolOutput {

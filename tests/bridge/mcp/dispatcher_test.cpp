@@ -29,7 +29,8 @@ Json server_info() { return {{"name", "erp-bridge"}, {"version", kVersion}}; }
 TEST(Modern, DiscoverDescribesTheServer) {
   Json expected = R"({"resultType": "complete", "ttlMs": 0, "cacheScope": "private",
       "supportedVersions": ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"],
-      "capabilities": {"tools": {"listChanged": false}, "resources": {"listChanged": false, "subscribe": false}},
+      "capabilities": {"tools": {"listChanged": false}, "resources": {"listChanged": false, "subscribe": false},
+                       "prompts": {"listChanged": false}},
       "instructions": "Be brief."})"_json;
   expected["_meta"]["io.modelcontextprotocol/serverInfo"] = server_info();
   EXPECT_EQ(modern("server/discover"), Json({{"jsonrpc", "2.0"}, {"id", 0}, {"result", expected}}));

@@ -24,8 +24,6 @@ class ToyService final : public Service {
     return {ToolResult::Kind::kSuccess, arguments.dump()};
   }
 
-  bool has_resources() const override { return true; }
-
   std::vector<ResourceListing> list_resources(const Caller& /*caller*/) const override {
     return {{"toy://a", "a", "The one.", "text/plain"}, {"toy://{x}", "any", "Any.", "", true}};
   }
@@ -34,6 +32,13 @@ class ToyService final : public Service {
                                 std::stop_token /*stop*/) override {
     if (uri != "toy://a") throw Refusal("No such resource.");
     return {"text/plain", "A"};
+  }
+
+  std::vector<PromptListing> list_prompts(const Caller& /*caller*/) const override { return {}; }
+
+  PromptText get_prompt(const Caller& /*caller*/, std::string_view /*name*/, JsonView /*arguments*/,
+                        std::stop_token /*stop*/) override {
+    throw Refusal("No such prompt.");
   }
 };
 
