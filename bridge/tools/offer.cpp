@@ -8,6 +8,12 @@ Scope scope_of(Effect effect, Scope for_reading) {
   return effect == Effect::kWritesErp ? Scope::kErpWrite : Scope::kTasksWrite;
 }
 
+bool grants(const Role& role, const ToolInfo& tool) {
+  const bool named =
+      role.names_tool(tool.name) || (tool.effect != Effect::kWritesErp && role.names_tool(kAll));
+  return named && std::ranges::all_of(tool.tables, std::bind_front(&Role::grants_table, &role));
+}
+
 ResourceProvider provider_of(const View& view) {
   const std::string mime_type = "text/html;profile=mcp-app";
   return {.prefix = view.uri,
@@ -23,11 +29,9 @@ ResourceProvider provider_of(const View& view) {
 }  // namespace
 
 bool Requirement::is_granted_to(const Caller& caller) const {
-  if (caller.role == nullptr) return true;
-  const Role& role = *caller.role;
-  const bool has_tool = (scope != Scope::kErpWrite && role.names_tool(kAll)) ||
-                        std::ranges::any_of(any_tool, std::bind_front(&Role::names_tool, &role));
-  return has_tool && std::ranges::all_of(all_tables, std::bind_front(&Role::grants_table, &role));
+  return caller.role == nullptr || std::ranges::any_of(any_tool, [&](const ToolInfo& tool) {
+    return grants(*caller.role, tool);
+  });
 }
 
 bool Requirement::is_listed_for(const Caller& caller) const {
@@ -41,12 +45,15 @@ void Requirement::check_scope(const Caller& caller) const {
 }
 
 void Offer::add(Family family) {
-  std::vector<std::string> readers;
-  for (const Tool& tool : family.tools) {
-    if (tool.info.effect == Effect::kReads) readers.push_back(tool.info.name);
-  }
   const auto going_with = [&](const std::vector<std::string>& named) {
-    return Requirement{family.read_scope, named.empty() ? readers : named};
+    Requirement needs{family.read_scope};
+    for (const Tool& tool : family.tools) {
+      const ToolInfo& info = tool.info;
+      if (named.empty() ? info.effect == Effect::kReads : std::ranges::count(named, info.name) > 0) {
+        needs.any_tool.push_back(info);
+      }
+    }
+    return needs;
   };
   for (ResourceProvider& provider : family.resources) {
     Requirement needs = going_with(provider.tools);
@@ -58,14 +65,14 @@ void Offer::add(Family family) {
   }
   for (Tool& tool : family.tools) {
     const ToolInfo& info = tool.info;
-    Requirement needs{scope_of(info.effect, family.read_scope), {info.name}, info.tables};
+    Requirement needs{scope_of(info.effect, family.read_scope), {info}};
     if (info.view) {
       const auto shared = std::ranges::find(resources, info.view->uri, &ResourceProvider::prefix);
       if (shared != resources.end()) {
-        shared->needs.any_tool.push_back(info.name);
+        shared->needs.any_tool.push_back(info);
       } else {
         // First, so that no provider with a shorter prefix takes its URI.
-        resources.insert(resources.begin(), {provider_of(*info.view), going_with({info.name})});
+        resources.insert(resources.begin(), {provider_of(*info.view), {family.read_scope, {info}}});
       }
     }
     tools.push_back({std::move(tool), std::move(needs)});

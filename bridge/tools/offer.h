@@ -10,8 +10,7 @@ namespace erp_bridge {
 // What a caller needs in order to use a tool, a resource or a prompt.
 struct Requirement {
   Scope scope = Scope::kErpRead;
-  std::vector<std::string> any_tool;    // a role must grant one of these
-  std::vector<std::string> all_tables;  // and all of these
+  std::vector<ToolInfo> any_tool;  // a role must grant one of these, with its tables
 
   bool is_granted_to(const Caller& caller) const;
 
