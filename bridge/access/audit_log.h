@@ -34,7 +34,7 @@ struct AuditOptions {
   std::filesystem::path path;
   bool demo = false;
   std::vector<Secret> secrets;  // kept out of the log wherever they turn up
-  int64_t rotate_bytes = 0;  // 0 is never
+  int64_t rotate_bytes = 0;     // 0 is never
 };
 
 // Appends one JSON line per call. Threads and processes may share the file, and it may be moved

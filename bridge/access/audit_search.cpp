@@ -85,7 +85,8 @@ class Search {
       const off_t length = std::min(end, kBlock);
       end -= length;
       text.insert(0, static_cast<size_t>(length), '\0');
-      if (::pread(file.get(), text.data(), static_cast<size_t>(length), end) < 0) throw unreadable();
+      if (::pread(file.get(), text.data(), static_cast<size_t>(length), end) < 0)
+        throw unreadable();
       for (size_t at = 0; (at = text.rfind('\n')) != std::string::npos; text.resize(at)) {
         if (!consider(std::string_view(text).substr(at + 1))) return false;
       }

@@ -20,8 +20,8 @@ struct AuditFilter {
 
 // A value for `since` or `until` from 2027-01-31, 2027-01-31T09:30, or an age such as 15m, 2h or
 // 7d. Throws Error.
-std::string audit_time(std::string_view text,
-                       std::chrono::system_clock::time_point now = std::chrono::system_clock::now());
+std::string audit_time(std::string_view text, std::chrono::system_clock::time_point now =
+                                                  std::chrono::system_clock::now());
 
 // Passes the matching lines of the log and its rotated files to `found`, newest first, until that
 // returns false. Returns how many of the lines that it looked at were damaged. Throws Error.

@@ -11,13 +11,8 @@ namespace erp_bridge {
 struct Caller {
   std::string name;
   Scopes scopes = Scopes::all();
-  const Role* role = nullptr;  // one of the pipeline's; without one, only the scopes restrict
+  const Role* role = nullptr;        // one of the pipeline's; without one, only the scopes restrict
   bool signs_in_for_scopes = false;  // an OAuth client, which can ask its user for more of them
-
-  // Whether the role leaves the table open. ALLOWED_TABLES and the privacy rules apply besides.
-  bool may_read_table(std::string_view table) const {
-    return role == nullptr || role->grants_table(table);
-  }
 };
 
 inline constexpr std::string_view kLocalUser = "local-stdio";

@@ -31,8 +31,10 @@ Role::Role(std::string name, RoleGrants grants, privacy::PolicyOptions privacy)
 
 bool Role::names_tool(std::string_view tool) const { return lists(grants_.tools, tool); }
 
+bool Role::grants_all_tables() const { return lists(grants_.tables, kAll); }
+
 bool Role::grants_table(std::string_view table) const {
-  return lists(grants_.tables, kAll) || lists(grants_.tables, ascii_lower(table));
+  return grants_all_tables() || lists(grants_.tables, ascii_lower(table));
 }
 
 }  // namespace erp_bridge

@@ -39,6 +39,7 @@ class Role {
   const privacy::Policy& privacy() const { return privacy_; }
 
   bool names_tool(std::string_view tool) const;
+  bool grants_all_tables() const;
   bool grants_table(std::string_view table) const;
 
  private:

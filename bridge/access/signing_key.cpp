@@ -49,7 +49,8 @@ const unsigned char* bytes_of(std::string_view text) {
 }
 
 Owned<BIGNUM, BN_free> number_of(std::string_view bytes) {
-  return Owned<BIGNUM, BN_free>(BN_bin2bn(bytes_of(bytes), static_cast<int>(bytes.size()), nullptr));
+  return Owned<BIGNUM, BN_free>(
+      BN_bin2bn(bytes_of(bytes), static_cast<int>(bytes.size()), nullptr));
 }
 
 EVP_PKEY* build_key(const char* type, OSSL_PARAM_BLD& builder) {

@@ -72,8 +72,8 @@ void Tokens::add_list(const Secret& list) {
     };
     if (user.empty()) throw faulty("names no user; write user:token,user:token");
     if (token.size() < kShortestToken) {
-      throw faulty(fmt::format("has too short a token; it needs at least {} characters",
-                               kShortestToken));
+      throw faulty(
+          fmt::format("has too short a token; it needs at least {} characters", kShortestToken));
     }
     if (!std::ranges::all_of(token, is_visible_ascii)) {
       throw faulty("has a space or a non-ASCII character in its token; commas separate entries");

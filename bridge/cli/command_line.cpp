@@ -121,7 +121,8 @@ int parse_and_run(int argc, const char* const* argv) {
   for (const std::string& warning : configuration.warnings) log::warning(warning);
   if (call_command->parsed()) return call(configuration.settings, call_options);
   if (audit_command->parsed()) return audit(configuration.settings, audit_options);
-  if (configuration.settings.transport == Transport::kHttp) return serve_http(configuration.settings);
+  if (configuration.settings.transport == Transport::kHttp)
+    return serve_http(configuration.settings);
   return serve(configuration.settings);
 }
 

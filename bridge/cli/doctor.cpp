@@ -58,19 +58,20 @@ std::vector<Finding> team_findings(const Settings& settings) {
   const http::TeamServer team(pipeline, http::team_options(settings));
   const SignIn& sign_in = team.gate().credentials();
   std::vector<Finding> findings = {
-      {Level::kOk, sign_in.has_credentials()
-                       ? fmt::format("Sign-in is required; bearer tokens: {}.", sign_in.token_count())
-                       : "The demo on loopback needs no sign-in."}};
+      {Level::kOk,
+       sign_in.has_credentials()
+           ? fmt::format("Sign-in is required; bearer tokens: {}.", sign_in.token_count())
+           : "The demo on loopback needs no sign-in."}};
   if (sign_in.issuer() != nullptr) findings.push_back(check_issuer(*sign_in.issuer()));
   if (const auto tls = http::server_options(settings).tls) {
     http::load_tls(*tls);
     findings.push_back({Level::kOk, "The TLS certificate and its key belong together."});
   }
   for (const auto& [name, role] : pipeline.roles()) {
-    findings.push_back({Level::kNote,
-                        fmt::format("Role {}\n  tools: {}\n  tables: {}\n  unmasked: {}", name,
-                                    listed(pipeline.tool_names({.role = &role})),
-                                    listed(role.grants().tables), listed(role.grants().reveal))});
+    findings.push_back(
+        {Level::kNote, fmt::format("Role {}\n  tools: {}\n  tables: {}\n  unmasked: {}", name,
+                                   listed(pipeline.tool_names({.role = &role})),
+                                   listed(role.grants().tables), listed(role.grants().reveal))});
   }
   for (std::string& warning : http::team_warnings(settings, pipeline)) {
     findings.push_back({Level::kWarning, std::move(warning)});

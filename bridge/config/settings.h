@@ -2,8 +2,8 @@
 
 #include "bridge/config/access_settings.h"
 #include "bridge/config/erp_settings.h"
-#include "bridge/config/http_settings.h"
 #include "bridge/config/general_settings.h"
+#include "bridge/config/http_settings.h"
 #include "bridge/config/knowledge_settings.h"
 #include "bridge/config/sheet_settings.h"
 #include "bridge/config/sql_settings.h"
@@ -12,7 +12,13 @@ namespace erp_bridge {
 
 // Every setting. Each is declared once, in its group's `fields()`; its YAML key, variable, flag,
 // line in `doctor` and row in the reference follow from that.
-struct Settings : GeneralSettings, ErpSettings, SqlSettings, SheetSettings, KnowledgeSettings, HttpSettings, AccessSettings {
+struct Settings : GeneralSettings,
+                  ErpSettings,
+                  SqlSettings,
+                  SheetSettings,
+                  KnowledgeSettings,
+                  HttpSettings,
+                  AccessSettings {
   static void fields(auto&& field) {
     GeneralSettings::fields(field);
     ErpSettings::fields(field);

@@ -37,7 +37,8 @@ bool Connection::start_tls(SSL_CTX& context) {
 }
 
 size_t Connection::receive(std::span<char> buffer) {
-  if (!tls_) return uninterrupted([&] { return ::recv(socket(), buffer.data(), buffer.size(), 0); });
+  if (!tls_)
+    return uninterrupted([&] { return ::recv(socket(), buffer.data(), buffer.size(), 0); });
   size_t length = 0;
   return SSL_read_ex(tls_.get(), buffer.data(), buffer.size(), &length) == 1 ? length : 0;
 }

@@ -53,7 +53,8 @@ Gate::Verdict Gate::sign_in(const Request& request) {
   constexpr std::string_view kScheme = "Bearer ";
   const std::string_view authorization = request.header("Authorization").value_or("");
   if (!equal_ignoring_case(authorization.substr(0, kScheme.size()), kScheme)) {
-    return refuse(request, {401, kNoToken, "No bearer token was sent in the Authorization header."});
+    return refuse(request,
+                  {401, kNoToken, "No bearer token was sent in the Authorization header."});
   }
   try {
     Caller caller = sign_in_.caller_of(trim(authorization.substr(kScheme.size())));
@@ -92,7 +93,8 @@ void Gate::record(const Request& request, const Failure& failure) {
     // The last entry is the nearest proxy's; the client may have made up the others.
     out.key("forwarded_for").string(excerpt(trim(forwarded->substr(forwarded->rfind(',') + 1))));
   }
-  if (const int64_t missed = unrecorded_failures_.exchange(0)) out.key("unrecorded").integer(missed);
+  if (const int64_t missed = unrecorded_failures_.exchange(0))
+    out.key("unrecorded").integer(missed);
   pipeline_.record_refusal(failure.user, kSignInEvent,
                            JsonDocument::parse(out.end_object().take()).root(), failure.why);
 }

@@ -58,7 +58,8 @@ http::Response event_stream(const Reply& reply) {
 
 Message read_post(const http::Request& post) {
   const std::optional<std::string_view> version = post.header(kVersionHeader);
-  const std::optional<Revision> revision = version ? find_revision(*version) : Revision::k2025_03_26;
+  const std::optional<Revision> revision =
+      version ? find_revision(*version) : Revision::k2025_03_26;
   Message message = parse_message(post.body, revision.value_or(kNewestHandshake));
   std::erase_if(message.requests, std::mem_fn(&Request::is_notification));
   for (Request& request : message.requests) {

@@ -179,7 +179,11 @@ constexpr std::array kMethods = {
            .run = list_templates,
            .cacheable = true,
            .may_block = true},
-    Method{.name = "resources/read", .run = read_resource, .subject = "uri", .cacheable = true, .may_block = true},
+    Method{.name = "resources/read",
+           .run = read_resource,
+           .subject = "uri",
+           .cacheable = true,
+           .may_block = true},
     Method{.name = "prompts/list", .run = list_prompts, .cacheable = true},
     Method{.name = "prompts/get", .run = get_prompt, .subject = "name", .may_block = true},
 };

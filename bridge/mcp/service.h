@@ -34,7 +34,7 @@ struct ToolResult {
   enum class Kind { kSuccess, kFailure, kUnknownTool };
 
   Kind kind = Kind::kSuccess;
-  std::string text;  // a JSON object on success, else a message
+  std::string text;                    // a JSON object on success, else a message
   std::optional<Scope> missing_scope;  // if that is why it failed
 };
 

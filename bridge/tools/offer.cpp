@@ -30,8 +30,8 @@ ResourceProvider provider_of(const View& view) {
 
 bool Requirement::is_granted_to(const Caller& caller) const {
   return caller.role == nullptr || std::ranges::any_of(any_tool, [&](const ToolInfo& tool) {
-    return grants(*caller.role, tool);
-  });
+           return grants(*caller.role, tool);
+         });
 }
 
 bool Requirement::is_listed_for(const Caller& caller) const {
@@ -49,7 +49,8 @@ void Offer::add(Family family) {
     Requirement needs{family.read_scope};
     for (const Tool& tool : family.tools) {
       const ToolInfo& info = tool.info;
-      if (named.empty() ? info.effect == Effect::kReads : std::ranges::count(named, info.name) > 0) {
+      if (named.empty() ? info.effect == Effect::kReads
+                        : std::ranges::count(named, info.name) > 0) {
         needs.any_tool.push_back(info);
       }
     }

@@ -75,7 +75,7 @@ std::vector<mcp::ToolListing> Pipeline::list_tools(const Caller& caller) const {
                         .input_schema = tool.input_schema(),
                         .output_schema = tool.output_schema(),
                         .example_arguments = tool.info.example,
-.view_uri = tool.info.view ? tool.info.view->uri : ""});
+                        .view_uri = tool.info.view ? tool.info.view->uri : ""});
   }
   return listings;
 }
@@ -162,8 +162,9 @@ mcp::PromptText Pipeline::get_prompt(const Caller& caller, std::string_view name
       throw Refusal("There is no prompt '{}'.", excerpt(name));
     }
     prompt->needs.check_scope(caller);
-    text = {prompt->listing.description, prompt->write(context_for(caller, prompt->timeout, stop),
-                                                       decode_arguments(prompt->listing, arguments))};
+    text = {prompt->listing.description,
+            prompt->write(context_for(caller, prompt->timeout, stop),
+                          decode_arguments(prompt->listing, arguments))};
     return ToolOutput{.rows = 1};
   };
   audited(caller, kPromptEvent, recorded.root(), write).throw_if_failed();

@@ -55,7 +55,7 @@ struct ToolInfo {
   Effect effect = Effect::kReads;
   Timeout timeout;
   std::optional<View> view;
-  // The tables that every call reads, if it is known. A role must grant them as well as the tool.
+  // The tables that every call reads, if that is known. A role must grant them as well as the tool.
   std::vector<std::string> tables;
 };
 

@@ -1,22 +1,16 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
-import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
 
-import { clients, connect, scratchFolder } from './clients.mjs';
+import { makeCertificate } from './certificate.mjs';
+import { clients, connect } from './clients.mjs';
 
 // A generic ERP with no products, under a certificate made out to `name`.
 async function startErp(t, name) {
-  const folder = scratchFolder(t);
-  const [key, cert] = ['key.pem', 'cert.pem'].map((file) => join(folder, file));
-  const options = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test';
-  execFileSync('openssl', [...options.split(' '), '-addext', `subjectAltName=${name}`, '-keyout', key, '-out', cert], {
-    stdio: 'ignore',
-  });
+  const { key, cert } = makeCertificate(t, name);
   const erp = { cert, requests: 0, handshakes: 0 };
   const server = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, async (request, response) => {
     erp.requests += 1;

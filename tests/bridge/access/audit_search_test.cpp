@@ -40,9 +40,8 @@ TEST(AuditSearch, ReadsLinesAcrossItsBlocks) {
   AuditLog log({folder / "audit.jsonl"});
   size_t lines = 0;
   for (; lines < 300; ++lines) log.record({.rows = lines, .reason = std::string(9000, ' ')});
-  search_audit_log(folder / "audit.jsonl", {}, [&](std::string_view line) {
-    return Json::parse(line)["rows"] == --lines;
-  });
+  search_audit_log(folder / "audit.jsonl", {},
+                   [&](std::string_view line) { return Json::parse(line)["rows"] == --lines; });
   EXPECT_EQ(lines, 0);
 }
 

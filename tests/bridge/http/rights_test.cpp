@@ -70,7 +70,8 @@ const std::map<std::string, RoleGrants> kRoles = {
 // A user for each role, of the same name, and `plain` with none.
 http::TeamOptions team_options() {
   SignInOptions sign_in{Secret("plain:" + token_of("plain"))};
-  for (const auto& [name, grants] : kRoles) sign_in.users[name] = {name, token_hash(token_of(name))};
+  for (const auto& [name, grants] : kRoles)
+    sign_in.users[name] = {name, token_hash(token_of(name))};
   return {{sign_in}};
 }
 
@@ -155,7 +156,8 @@ TEST_F(Rights, PromptsCheckTheirArguments) {
   };
   EXPECT_EQ(get({{"tone", "kindly"}, {"language", ""}})["result"]["messages"], R"([{"role": "user",
       "content": {"type": "text", "text": "Write kindly to maria@example.com"}}])"_json);
-  EXPECT_EQ(json_lines_of(folder / "audit.jsonl").back()["arguments"]["arguments"]["tone"], "kindly");
+  EXPECT_EQ(json_lines_of(folder / "audit.jsonl").back()["arguments"]["arguments"]["tone"],
+            "kindly");
   EXPECT_EQ(get({{"tone", " "}})["error"]["code"], -32602);
   EXPECT_TRUE(has(get({{"tone", "a"}, {"langauge", "b"}}).dump(), "Did you mean 'language'?"));
   EXPECT_TRUE(has(get({{"tone", 5}}).dump(), "must be text"));

@@ -64,13 +64,14 @@ TEST(HttpServer, RefusesWhatIsPastALimitAndRunsNothingThatFollows) {
 
 TEST(HttpServer, ScreensALongBodyBeforeItIsSent) {
   const Server server({.screen = [](const Request&) { return Response{401}; }}, echo);
-  EXPECT_EQ(Client(server.port()).request("POST /", "", {{"Content-Length", "900000"}}).status, 401);
+  EXPECT_EQ(Client(server.port()).request("POST /", "", {{"Content-Length", "900000"}}).status,
+            401);
 }
 
 TEST(HttpServer, DoesNotShareItsPort) {
   const Server server({}, echo);
-  EXPECT_TRUE(test::has(test::message_of([&] { Server({.port = server.port()}, echo); }),
-                        "Cannot listen"));
+  EXPECT_TRUE(
+      test::has(test::message_of([&] { Server({.port = server.port()}, echo); }), "Cannot listen"));
 }
 
 TEST(HttpServer, CutsOffTheIdleAndTheDribbling) {

@@ -56,7 +56,10 @@ TEST(TeamServer, TheDemoOnLoopbackNeedsNoToken) {
 TEST(TeamServer, NamesEachCallerAndRecordsFailedSignIns) {
   HttpBridge bridge(demo());
   EXPECT_EQ(bridge.client(kAnn).call("search_products", {{"query", kBob}}).status, 200);
-  EXPECT_EQ(bridge.client().mcp("tools/list", Json::object(), {{"Authorization", "bearer " + kBob}}).status, 200);
+  EXPECT_EQ(bridge.client()
+                .mcp("tools/list", Json::object(), {{"Authorization", "bearer " + kBob}})
+                .status,
+            200);
 
   const HttpAnswer none = bridge.client().request("POST /mcp?access_token=" + kAnn, "{}");
   EXPECT_EQ(none.status, 401);
@@ -94,7 +97,8 @@ TEST(TeamServer, ChecksHostAndOrigin) {
 
 TEST(TeamServer, AnswersEachRouteAsDocumented) {
   HttpBridge bridge(demo());
-  const auto status = [&](const std::string& token, const std::string& start, Headers headers = {}) {
+  const auto status = [&](const std::string& token, const std::string& start,
+                          Headers headers = {}) {
     return bridge.client(token).request(start, "", std::move(headers)).status;
   };
   EXPECT_EQ(status("", "GET /healthz", {{"Host", "10.0.0.7"}}), 200);
@@ -161,7 +165,8 @@ TEST(TeamServer, LimitsEachUsersCalls) {
   EXPECT_TRUE(has(bridge.audit_lines().back()["reason"].dump(), "RATE_LIMIT"));
 
   const std::string call = handshake_request("tools/call", {{"name", "search_products"}});
-  EXPECT_EQ(bridge.client(kBob).request("POST /mcp", fmt::format("[{0},{0},{0}]", call)).status, 429);
+  EXPECT_EQ(bridge.client(kBob).request("POST /mcp", fmt::format("[{0},{0},{0}]", call)).status,
+            429);
   EXPECT_EQ(bridge.client(kBob).call("search_products").status, 200);
 }
 
@@ -173,8 +178,8 @@ class SlowErp : public testing::Test {
     wait.wait_for(std::chrono::seconds(30));
     const Json result = {{"total", 0}, {"products", Json::array()}};
     return http_answer(
-        200,
-        Json{{"jsonrpc", "2.0"}, {"id", Json::parse(request.body)["id"]}, {"result", result}}.dump());
+        200, Json{{"jsonrpc", "2.0"}, {"id", Json::parse(request.body)["id"]}, {"result", result}}
+                 .dump());
   }};
   HttpBridge bridge{
       {{"BACKEND_URL", erp.url()}, {"BACKEND_KIND", "generic"}, {"MCP_API_TOKENS", "ann:" + kAnn}}};
@@ -198,7 +203,8 @@ TEST_F(SlowErp, OnlyAModernClientCancelsByHangingUp) {
   await([&] { return !bridge.audit_lines().empty(); });
   let_go.set_value();
   await([&] { return bridge.audit_lines().size() == 2; });
-  EXPECT_EQ(pluck(bridge.audit_lines(), "reason"), Json::array({"The call was cancelled.", nullptr}));
+  EXPECT_EQ(pluck(bridge.audit_lines(), "reason"),
+            Json::array({"The call was cancelled.", nullptr}));
 }
 
 TEST_F(SlowErp, SigtermLetsTheCallUnderWayFinish) {
