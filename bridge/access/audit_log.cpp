@@ -42,12 +42,13 @@ void AuditLog::record(const AuditEntry& entry) {
   const std::string line = audit_line(entry, options_);
   const std::lock_guard lock(mutex_);
   if (!file_) open();
-  for (;; open()) {
+  // If the file keeps being moved, the line goes to the one last opened.
+  constexpr int kAttempts = 100;
+  for (int attempt = 1;; ++attempt, open()) {
     const FileLock others_wait(file_);
     const std::optional<int64_t> size = size_if_current();
-    if (!size) continue;
-    const bool full = options_.rotate_bytes > 0 && *size >= options_.rotate_bytes;
-    if (full && rotate()) continue;
+    const bool full = options_.rotate_bytes > 0 && size >= options_.rotate_bytes;
+    if (attempt < kAttempts && (!size || (full && rotate()))) continue;
     append(line);
     return;
   }

@@ -37,6 +37,8 @@ struct AccessSettings {
     field("audit_rotate_bytes", &S::audit_rotate_bytes,
           "A new audit log is begun at this size, and the old one kept beside it; 0 is never.",
           {.min = 0});
+    field("roles", &S::roles, "By name: the tools, tables and unmasked classes that each grants.");
+    field("users", &S::users, "By name: each one's role and token_sha256.");
   }
 };
 

@@ -26,8 +26,8 @@ class Gate {
  public:
   using Verdict = std::variant<Caller, Response>;
 
-  // Past this, failed sign-ins are only counted, so that a stranger cannot fill the disk.
-  static constexpr int64_t kRecordedFailuresPerMinute = 600;
+  // Past this, those turned away are only counted, so that they cannot fill the disk.
+  static constexpr int64_t kRecordedRefusalsPerMinute = 600;
 
   // Throws Error for faulty settings, and if anybody could get at real data.
   Gate(Pipeline& pipeline, GateOptions options);
@@ -65,7 +65,7 @@ class Gate {
   const std::optional<Url> public_url_;
   std::vector<std::string> allowed_hosts_;
   const bool checks_host_;
-  RateLimit recorded_failures_{kRecordedFailuresPerMinute};
+  RateLimit recorded_failures_{kRecordedRefusalsPerMinute};
   std::atomic<int64_t> unrecorded_failures_ = 0;
 };
 

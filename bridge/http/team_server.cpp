@@ -90,7 +90,7 @@ std::optional<Response> TeamServer::limit_rate(const mcp::Message& message, cons
       fmt::format("RATE_LIMIT allows {} calls a minute; try again in {} s, or raise it.",
                   calls_per_minute_, wait->count());
   for (const mcp::Request& request : message.requests) {
-    if (!is_call(request)) continue;
+    if (!is_call(request) || recorded_refusals_.admit(caller.name).has_value()) continue;
     const JsonView params = request.params;
     if (request.method == "tools/call") {
       pipeline_.record_refusal(caller.name, params["name"].string_or_empty(), params["arguments"],

@@ -43,6 +43,7 @@ class TeamServer {
   // Apart, so that a client's handshakes and lists do not use up its calls.
   RateLimit calls_;
   RateLimit other_requests_;
+  RateLimit recorded_refusals_{Gate::kRecordedRefusalsPerMinute};
   std::array<std::atomic<uint64_t>, 600> responses_by_status_{};
 };
 

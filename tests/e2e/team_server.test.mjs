@@ -72,7 +72,7 @@ test('examples/nginx.conf', { skip: lacking('/usr/sbin/nginx') }, async (t) => {
   const main = `daemon off; master_process off; pid pid; events {} http { access_log off; ${spools.join(' ')}\n${site} }`;
   writeFileSync(join(folder, 'nginx.conf'), main);
   const nginx = spawn('/usr/sbin/nginx', ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { stdio: 'inherit' });
-  t.after(() => nginx.kill());
+  t.after(() => nginx.kill('SIGKILL'));
   while (!existsSync(join(folder, 'pid')) && nginx.exitCode === null) await setTimeout(20);
 
   const post = (headers) => postSecurely(`https://127.0.0.1:${port}/mcp`, cert, { host: 'erp.example.com', ...headers });
