@@ -44,8 +44,8 @@ std::string Place::path() const {
 BadValue Place::must_be(std::string_view expected, JsonView given) const {
   const std::string where = path();
   const std::string subject = where.empty() ? "the value" : "'" + where + "'";
-  if (input == Input::kRecords) return BadValue("{} must be {}", subject, expected);
-  return BadValue("{} must be {}, not {}", subject, expected, excerpt(given.dump()));
+  if (input == Input::kRecords) return BadValue("{} must be {}", subject, expected).at(where);
+  return BadValue("{} must be {}, not {}", subject, expected, excerpt(given.dump())).at(where);
 }
 
 template <>
@@ -206,16 +206,23 @@ void refuse_unknown_keys(JsonView object, Names known, const Place& place) {
     const std::string name = excerpt(key);
     throw BadValue("'{}' is unknown.{} {}", place.member(name).path(),
                    did_you_mean(key, {known.begin(), known.end()}),
-                   known.empty() ? "There are no arguments" : "Valid names: " + join(known));
+                   known.empty() ? "There are no arguments" : "Valid names: " + join(known))
+        .at(place.member(key).path());
   }
 }
 
 BadValue missing(const Place& place, std::string_view description) {
   if (place.input == Input::kRecords || description.empty()) {
-    return BadValue("'{}' is missing", place.path());
+    return BadValue("'{}' is missing", place.path()).at(place.path());
   }
   if (description.ends_with('.')) description.remove_suffix(1);
-  return BadValue("'{}' is required. {}", place.path(), description);
+  return BadValue("'{}' is required. {}", place.path(), description).at(place.path());
+}
+
+BadValue invalid(const Place& place, const BadValue& fault) {
+  const std::string where = place.path();
+  if (where.empty()) return fault;
+  return BadValue("in '{}', {}", where, fault.what()).at(where + "." + fault.path);
 }
 
 bool is_blank(JsonView value) {

@@ -2,6 +2,7 @@
 
 // schema<T>(), decode<T>() and encode() for the types of fields.h.
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -68,6 +69,7 @@ size_t read_choice(JsonView value, Names names, const Place& place);
 void check_item_count(JsonView list, const Rules& rules, const Place& place);
 void refuse_unknown_keys(JsonView object, Names known, const Place& place);
 BadValue missing(const Place& place, std::string_view description);
+BadValue invalid(const Place& place, const BadValue& fault);
 
 // Null and "" stand for "not given".
 bool is_blank(JsonView value);
@@ -150,6 +152,19 @@ struct Codec<std::vector<T>> {
   }
 };
 
+// For settings: hosts do not all accept a schema with open keys.
+template <class T>
+struct Codec<std::map<std::string, T>> {
+  static std::map<std::string, T> read(JsonView value, const Rules& /*rules*/, const Place& place) {
+    if (!value.is_object()) throw place.must_be("names, each with a colon and its value", value);
+    std::map<std::string, T> members;
+    for (const auto& [name, member] : value.members()) {
+      members.emplace(name, Codec<T>::read(member, {}, place.member(name)));
+    }
+    return members;
+  }
+};
+
 template <Record T>
 struct Codec<T> {
   static void describe(JsonWriter& out, const Rules& /*rules*/, Direction direction) {
@@ -189,6 +204,13 @@ struct Codec<T> {
         throw codec_detail::missing(place.member(name), description);
       }
     });
+    if constexpr (requires { record.validate(); }) {
+      try {
+        record.validate();
+      } catch (const BadValue& fault) {
+        throw codec_detail::invalid(place, fault);
+      }
+    }
     return record;
   }
 

@@ -27,6 +27,13 @@ class Refusal : public Error {
 class BadValue : public Error {
  public:
   using Error::Error;
+
+  BadValue at(std::string where) && {
+    path = std::move(where);
+    return std::move(*this);
+  }
+
+  std::string path;  // where it stands in its document, if that is known: lines[0].quantity
 };
 
 }  // namespace erp_bridge

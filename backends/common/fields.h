@@ -12,6 +12,7 @@
 //     }
 //   };
 //
+// A rule across members goes in `void validate() const`, which throws BadValue.
 // An enum takes part through an `enum_names` function beside it. Other types specialise Codec.
 // This header is all that a declaration needs; codec.h does the work.
 

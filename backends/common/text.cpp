@@ -82,6 +82,12 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return replaced.append(text);
 }
 
+std::string unix_line_ends(std::string_view text) {
+  std::string lines = replace_all(text, "\r\n", "\n");
+  std::ranges::replace(lines, '\r', '\n');
+  return lines;
+}
+
 size_t utf8_length(std::string_view text) {
   const Character character = first_character(text);
   return character.code < 0 ? 0 : character.length;

@@ -19,6 +19,9 @@ std::string ascii_upper(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+// CR LF and a lone CR become LF.
+std::string unix_line_ends(std::string_view text);
+
 template <class Range>
 std::string join(const Range& parts, std::string_view separator = ", ") {
   std::string joined;

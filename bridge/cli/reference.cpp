@@ -72,6 +72,10 @@ void print_settings() {
     fmt::print("| `{}` | {} | {} | {} |\n", setting.variable, code(setting.flag),
                code(setting.show(Settings{})), setting.description);
   }
+  fmt::print("\n## In YAML only\n\n| Key | |\n|---|---|\n");
+  for (const StructuredSetting& setting : structured_settings()) {
+    fmt::print("| `{}` | {} |\n", setting.key, setting.description);
+  }
 }
 
 void print_template(std::string_view file, std::string Setting::* name, std::string_view joint) {

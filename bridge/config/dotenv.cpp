@@ -1,7 +1,5 @@
 #include "bridge/config/dotenv.h"
 
-#include <algorithm>
-
 #include "backends/common/error.h"
 #include "backends/common/text.h"
 
@@ -119,9 +117,7 @@ class DotenvParser {
 }  // namespace
 
 std::vector<FileEntry> parse_dotenv(std::string_view text, std::string_view file) {
-  std::string lines = replace_all(text, "\r\n", "\n");
-  std::ranges::replace(lines, '\r', '\n');
-  return DotenvParser(lines, file).parse();
+  return DotenvParser(unix_line_ends(text), file).parse();
 }
 
 }  // namespace erp_bridge

@@ -30,6 +30,9 @@ const Setting* find_setting(std::string_view name) {
 std::string suggestion(std::string_view name, std::string Setting::* spelling) {
   std::vector<std::string_view> known;
   for (const Setting& setting : setting_table()) known.push_back(setting.*spelling);
+  if (spelling == &Setting::key) {
+    for (const StructuredSetting& setting : structured_settings()) known.push_back(setting.key);
+  }
   return did_you_mean(name, known);
 }
 
@@ -62,7 +65,7 @@ class Loader {
   void read_files() {
     const fs::path named = (sources_.working_dir / sources_.config_file.value_or("erp-bridge.yaml"))
                                .lexically_normal();
-    if (named.filename() == ".env" || named.extension() == ".env") {
+    if (ascii_lower(named.filename().string()).ends_with(".env")) {
       read_dotenv(named);
       return;
     }
@@ -78,13 +81,20 @@ class Loader {
   void read_yaml(const fs::path& file) {
     for (const FileEntry& entry : parse_yaml_settings(read(file), file.string())) {
       const std::string origin = fmt::format("{}:{}", file.string(), entry.line);
+      const auto structured =
+          std::ranges::find(structured_settings(), entry.name, &StructuredSetting::key);
+      if (structured != structured_settings().end()) {
+        apply(*structured, entry, file);
+        continue;
+      }
       const Setting* setting = find_setting(entry.name);
       if (setting == nullptr) {
         throw Error("{}: unknown setting '{}'.{}", origin, excerpt(entry.name),
                     suggestion(entry.name, &Setting::key));
       }
-      if (entry.is_list && !setting->is_list) {
-        throw Error("{}: '{}' takes one value, not a list.", origin, entry.name);
+      if (entry.structure && !(entry.is_plain_list && setting->is_list)) {
+        throw Error("{}: '{}' takes {}.", origin, entry.name,
+                    setting->is_list ? "a plain list" : "one value");
       }
       apply(*setting, {entry.name, entry.value, file.parent_path()}, origin);
     }
@@ -112,6 +122,20 @@ class Loader {
       throw Error("{}: {}.", origin, error.what());
     }
     result_.origins[setting.key] = origin;
+  }
+
+  void apply(const StructuredSetting& setting, const FileEntry& entry, const fs::path& file) {
+    if (!entry.structure && trim(entry.value).empty()) return;
+    const JsonDocument given = entry.structure ? JsonDocument::parse(entry.structure->json())
+                                               : JsonDocument::of_string(entry.value);
+    try {
+      setting.assign(result_.settings, given.root());
+    } catch (const BadValue& error) {
+      throw Error("{}:{}: {}.", file.string(),
+                  entry.structure ? entry.structure->line_of(error.path) : entry.line,
+                  error.what());
+    }
+    result_.origins[setting.key] = fmt::format("{}:{}", file.string(), entry.line);
   }
 
   void fill_derived_defaults(Settings& settings) const {

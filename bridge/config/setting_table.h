@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/common/json_reader.h"
 #include "bridge/config/settings.h"
 
 namespace erp_bridge {
@@ -23,6 +24,15 @@ struct Setting {
 };
 
 const std::vector<Setting>& setting_table();
+
+// A setting that is a struct, or a list or map of them. Only YAML can give it.
+struct StructuredSetting {
+  std::string key;
+  std::string_view description;
+  std::function<void(Settings&, JsonView)> assign;  // throws BadValue
+};
+
+const std::vector<StructuredSetting>& structured_settings();
 
 std::vector<Secret> secrets_in(const Settings& settings);
 

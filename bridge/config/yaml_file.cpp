@@ -13,35 +13,37 @@ namespace {
 int line_of(const YAML::Mark& mark) { return std::max(mark.line, 0) + 1; }
 
 FileEntry entry_of(const YAML::Node& key, const YAML::Node& value, std::string_view file) {
-  FileEntry entry{.name = key.Scalar(), .line = line_of(key.Mark()), .is_list = value.IsSequence()};
-  const auto text_of = [&](const YAML::Node& node) {
-    if (node.IsMap() || node.IsSequence()) {
-      throw Error(
-          "{}:{}: '{}' is not a setting that holds further keys; write each setting at the "
-          "start of its own line, as in `backend_url: …`.",
-          file, entry.line, excerpt(entry.name));
-    }
-    // YAML takes the ! of an unquoted "!secret" for a tag and drops the word.
-    if (node.Tag().size() > 1 && node.Tag().starts_with('!')) {
-      throw Error("{}:{}: a value that starts with ! needs quotes.", file, entry.line);
-    }
-    return node.Scalar();
-  };
-  if (entry.is_list) {
-    std::vector<std::string> items;
-    for (const YAML::Node& item : value) items.push_back(text_of(item));
-    entry.value = join(items, ",");
-  } else {
-    entry.value = text_of(value);
+  FileEntry entry{.name = key.Scalar(), .line = line_of(key.Mark())};
+  if (!value.IsMap() && !value.IsSequence()) {
+    entry.value = yaml_text(value, file);
+    return entry;
   }
+  entry.structure.emplace(entry.name, entry.line, value, file);
+  if (value.IsMap()) return entry;
+  std::vector<std::string> items;
+  for (const YAML::Node& item : value) {
+    if (item.IsMap() || item.IsSequence()) return entry;
+    items.push_back(item.Scalar());
+  }
+  entry.value = join(items, ",");
+  entry.is_plain_list = true;
   return entry;
 }
 
 std::vector<YAML::Node> load(const std::string& text, std::string_view file) {
+  // yaml-cpp takes a lone CR for part of a line, and a quote left open before a final line end for
+  // closed. Either would swallow the settings that follow.
+  std::string lines = unix_line_ends(text);
+  lines.erase(lines.find_last_not_of(" \t\n") + 1);
+  if (lines.find('\0') != std::string::npos) throw Error("{}:1: save this file as UTF-8.", file);
   try {
-    return YAML::LoadAll(text);
+    return YAML::LoadAll(lines);
   } catch (const YAML::Exception& error) {
-    throw Error("{}:{}: this is not valid YAML ({}).", file, line_of(error.mark), error.msg);
+    const bool odd_space = lines.find("\u00A0") != std::string::npos;
+    throw Error("{}:{}: this is not valid YAML ({}).", file, line_of(error.mark),
+                odd_space ? "the file holds a non-breaking space; retype it"
+                : error.msg == YAML::ErrorMsg::EOF_IN_SCALAR ? "a quote above is never closed"
+                                                             : error.msg);
   }
 }
 

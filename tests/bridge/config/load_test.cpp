@@ -92,6 +92,10 @@ TEST_F(Load, AFaultInYamlIsNamedWithItsFileAndLine) {
            {"max_rows: 1\nmax_rows: 2", ":2: 'max_rows' is given twice"},
            {"demo: true\nbackend:\n  url: x", ":2: "},
            {"backend_password: !abc", ":1: a value that starts with ! needs quotes"},
+           {"backend_password: \"abc\npii_masking: strict\n", "a quote above is never closed"},
+           {"# note\rmax_rows: lots\r", ":2: 'max_rows' must be"},
+           {"demo: true\nmax_rows:\u00A05\npii_masking: on", "non-breaking space"},
+           {"pii_columns: &a [*a]", "and this is more"},
            {"MAX_ROWS=5", ":1: settings are written as `name: value`"},
            {"demo: true\nbackend_url: a: b", ":2: this is not valid YAML"}}) {
     const std::string message = complaint("erp-bridge.yaml", text);
