@@ -1,11 +1,18 @@
 #pragma once
 
+#include <filesystem>
+
 namespace erp_bridge {
 
 struct KnowledgeSettings {
-  bool has_knowledge_source() const { return false; }
+  std::filesystem::path kb_dir;
 
-  static void fields(auto&& /*field*/) {}
+  bool has_knowledge_source() const { return !kb_dir.empty(); }
+
+  static void fields(auto&& field) {
+    field("kb_dir", &KnowledgeSettings::kb_dir,
+          "Folder of .md, .txt, .docx and .pdf documents to search, with the folders inside it.");
+  }
 };
 
 }  // namespace erp_bridge

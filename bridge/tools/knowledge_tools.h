@@ -7,7 +7,7 @@
 
 namespace erp_bridge {
 
-// search_knowledge_base.
+// search_knowledge_base, and the documents as kb:// resources.
 std::optional<Family> knowledge_family(const Settings& settings);
 
 }  // namespace erp_bridge

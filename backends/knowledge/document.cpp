@@ -1,0 +1,57 @@
+#include "backends/knowledge/document.h"
+
+#include "backends/common/text.h"
+#include "backends/knowledge/docx.h"
+#include "backends/knowledge/headings.h"
+#include "backends/knowledge/pdf.h"
+
+namespace erp_bridge::knowledge {
+namespace {
+
+std::string ending_of(std::string_view name) {
+  return ascii_lower(name.substr(std::min(name.rfind('.'), name.size())));
+}
+
+void require_utf8(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const size_t length = is_ascii(rest.front()) ? 1 : utf8_length(rest);
+    if (length == 0 || rest.front() == '\0') throw Error("it is not UTF-8 text. Save it as UTF-8.");
+    rest.remove_prefix(length);
+  }
+}
+
+std::string text_of(std::string_view bytes) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
+  return replace_all(replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n"), "\f", "\n");
+}
+
+}  // namespace
+
+bool is_document(std::string_view name) {
+  const std::string ending = ending_of(name);
+  return ending == ".md" || ending == ".txt" || ending == ".docx" || ending == ".pdf";
+}
+
+std::string_view mime_type_of_text(std::string_view name) {
+  return ending_of(name) == ".md" ? "text/markdown" : "text/plain";
+}
+
+Document parse_document(std::string_view name, std::string bytes) {
+  const std::string ending = ending_of(name);
+  Document document = ending == ".docx"  ? read_docx(std::move(bytes))
+                      : ending == ".pdf" ? Document{text_of(read_pdf(bytes))}
+                                         : Document{text_of(bytes)};
+  if (document.text.size() > kMaxTextBytes) {
+    throw Error("it has more than the limit of {} MB of text. Split it.", kMaxTextBytes >> 20);
+  }
+  require_utf8(document.text);
+  if (ending == ".pdf" && trim(document.text).empty()) {
+    throw Error("it has no text, and is probably a scan. Run text recognition (OCR) on it.");
+  }
+  if (ending == ".md" || ending == ".txt") document.headings = markdown_headings(document.text);
+  if (document.headings.empty()) document.headings = apparent_headings(document.text);
+  return document;
+}
+
+}  // namespace erp_bridge::knowledge

@@ -1,0 +1,60 @@
+#include "backends/knowledge/question.h"
+
+#include <algorithm>
+
+#include "backends/common/text.h"
+#include "backends/knowledge/vocabulary.h"
+
+namespace erp_bridge::knowledge {
+
+QuestionReader::QuestionReader(Analyzer& analyzer) : analyzer_(analyzer) {
+  for (std::string& term : analyzer_.terms_of(vocabulary::kGeneralWords)) {
+    general_.insert(std::move(term));
+  }
+  for (const std::string_view words : split(vocabulary::kSynonyms, ',')) {
+    const std::vector<std::string> group = analyzer_.terms_of(words);
+    for (const std::string& term : group) {
+      std::vector<std::string>& others = synonyms_[term];
+      std::ranges::copy_if(group, std::back_inserter(others), [&](const std::string& other) {
+        return other != term && std::ranges::count(others, other) == 0;
+      });
+    }
+  }
+}
+
+bool QuestionReader::is_general(const std::string& term) const {
+  return term.size() <= 1 || is_digit(term.front()) || general_.contains(term);
+}
+
+std::vector<Keyword> QuestionReader::read(
+    std::string_view question, const std::function<bool(const std::string& term)>& is_indexed) {
+  const std::vector<std::string> words = words_of(question);
+  const auto term_at = [&](size_t i) { return i < words.size() ? analyzer_.term_of(words[i]) : ""; };
+  std::vector<Keyword> keywords;
+  const auto is_asked = [&](const std::string& term) {
+    return std::ranges::count(keywords, term, &Keyword::term) > 0;
+  };
+  for (size_t i = 0; i < words.size(); ++i) {
+    Keyword keyword{.word = words[i], .term = term_at(i)};
+    if (keyword.term.empty()) continue;
+    if (const std::string next = term_at(i + 1); next.size() > 1) {
+      const std::string joined = analyzer_.term_of(words[i] + words[i + 1]);
+      if (is_indexed(joined) && !(is_indexed(keyword.term) && is_indexed(next))) {
+        keyword = {.word = words[i] + words[i + 1], .term = joined};
+        ++i;
+      }
+    }
+    if (is_asked(keyword.term)) continue;
+    keyword.is_general = is_general(keyword.term);
+    keyword.is_qualifier = !keyword.is_general && !is_general(term_at(i + 1));
+    keywords.push_back(std::move(keyword));
+  }
+  for (Keyword& keyword : keywords) {
+    const auto found = synonyms_.find(keyword.term);
+    if (found == synonyms_.end()) continue;
+    std::ranges::remove_copy_if(found->second, std::back_inserter(keyword.synonyms), is_asked);
+  }
+  return keywords;
+}
+
+}  // namespace erp_bridge::knowledge

@@ -1,0 +1,101 @@
+#include "backends/knowledge/ranking.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+namespace erp_bridge::knowledge {
+namespace {
+
+constexpr double kSaturation = 1.2;  // BM25's k1
+constexpr double kTextLengthEffect = 0.8;  // its b
+constexpr double kHeadingLengthEffect = 0.75;
+constexpr double kHeadingWeight = 3;
+constexpr double kSynonymWeight = 0.5;
+constexpr double kGeneralWordWeight = 0.6;
+// For a heading that consists of the question's words and nothing else.
+constexpr double kWholeHeadingBonus = 0.35;
+
+double idf_of(double passages_with_term, double passages) {
+  return std::log(1 + (passages - passages_with_term + 0.5) / (passages_with_term + 0.5));
+}
+
+double per_length(double count, double length, double average, double effect) {
+  return count == 0 ? 0 : count / (1 - effect + effect * length / average);
+}
+
+void add_occurrences(std::vector<Occurrence>& list, const std::vector<Posting>& postings,
+                     double weight, const Totals& totals) {
+  const auto passages = static_cast<double>(totals.passages);
+  const double heading_length = static_cast<double>(totals.heading_terms) / passages;
+  const double text_length = static_cast<double>(totals.text_terms) / passages;
+  std::vector<Occurrence> merged;
+  merged.reserve(list.size() + postings.size());
+  auto old = list.begin();
+  for (const Posting& posting : postings) {
+    while (old != list.end() && old->passage < posting.passage) merged.push_back(*old++);
+    const bool is_listed = old != list.end() && old->passage == posting.passage;
+    Occurrence& occurrence = merged.emplace_back(is_listed ? *old++ : Occurrence{posting.passage});
+    occurrence.frequency +=
+        weight * (kHeadingWeight * per_length(posting.in_heading, posting.heading_length,
+                                              heading_length, kHeadingLengthEffect) +
+                  per_length(posting.in_text, posting.text_length, text_length, kTextLengthEffect));
+    if (posting.in_heading > 0) {
+      occurrence.share_of_heading =
+          std::max(occurrence.share_of_heading, weight / posting.heading_length);
+    }
+  }
+  merged.insert(merged.end(), old, list.end());
+  list = std::move(merged);
+}
+
+}  // namespace
+
+double Matches::frequency_in(uint32_t passage) const {
+  const auto found = std::ranges::lower_bound(occurrences, passage, {}, &Occurrence::passage);
+  return found != occurrences.end() && found->passage == passage ? found->frequency : 0;
+}
+
+Matches find_matches(Keyword keyword, Index& index, const Totals& totals) {
+  Matches matches{std::move(keyword)};
+  add_occurrences(matches.occurrences, index.postings(matches.keyword.term), 1, totals);
+  const size_t exact = matches.occurrences.size();
+  for (const std::string& synonym : matches.keyword.synonyms) {
+    add_occurrences(matches.occurrences, index.postings(synonym), kSynonymWeight, totals);
+  }
+  const auto passages = static_cast<double>(totals.passages);
+  matches.idf = idf_of(static_cast<double>(exact > 0 ? exact : matches.occurrences.size()), passages);
+  matches.rarity = std::min(1.0, matches.idf / idf_of(1, passages));
+  return matches;
+}
+
+std::vector<Ranked> rank(const std::vector<Matches>& question, size_t most) {
+  struct Sum {
+    double score = 0;
+    double share_of_heading = 0;
+  };
+  size_t occurrences = 0;
+  for (const Matches& matches : question) occurrences += matches.occurrences.size();
+  std::unordered_map<uint32_t, Sum> sums(occurrences);
+  for (const Matches& matches : question) {
+    const double weight = matches.idf * (matches.keyword.is_general ? kGeneralWordWeight : 1);
+    for (const auto& [passage, frequency, share_of_heading] : matches.occurrences) {
+      Sum& sum = sums[passage];
+      sum.score += weight * frequency * (kSaturation + 1) / (frequency + kSaturation);
+      sum.share_of_heading += share_of_heading;
+    }
+  }
+  std::vector<Ranked> all;
+  all.reserve(sums.size());
+  for (const auto& [passage, sum] : sums) {
+    const double share = std::min(1.0, sum.share_of_heading);
+    all.push_back({passage, sum.score * (1 + kWholeHeadingBonus * share * share)});
+  }
+  std::vector<Ranked> best(std::min(most, all.size()));
+  std::ranges::partial_sort_copy(all, best, [](const Ranked& a, const Ranked& b) {
+    return a.score != b.score ? a.score > b.score : a.passage < b.passage;
+  });
+  return best;
+}
+
+}  // namespace erp_bridge::knowledge
