@@ -37,6 +37,7 @@ std::vector<Keyword> QuestionReader::read(
   for (size_t i = 0; i < words.size(); ++i) {
     Keyword keyword{.word = words[i], .term = term_at(i)};
     if (keyword.term.empty()) continue;
+    const bool is_verb = i > 0 && (words[i - 1] == "i" || words[i - 1] == "we" || words[i - 1] == "you");
     if (const std::string next = term_at(i + 1); next.size() > 1) {
       const std::string joined = analyzer_.term_of(words[i] + words[i + 1]);
       if (is_indexed(joined) && !(is_indexed(keyword.term) && is_indexed(next))) {
@@ -45,8 +46,9 @@ std::vector<Keyword> QuestionReader::read(
       }
     }
     if (is_asked(keyword.term)) continue;
+    keyword.is_verb = is_verb;
     keyword.is_general = is_general(keyword.term);
-    keyword.is_qualifier = !keyword.is_general && !is_general(term_at(i + 1));
+    keyword.is_qualifier = !keyword.is_general && !keyword.is_verb && !is_general(term_at(i + 1));
     keywords.push_back(std::move(keyword));
   }
   for (Keyword& keyword : keywords) {

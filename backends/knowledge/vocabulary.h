@@ -34,17 +34,17 @@ inline constexpr std::string_view kForeignStopWords =
 inline constexpr std::string_view kGeneralWords =
     "able according actually additional advice affect allow already always amount anymore apply "
     "appropriate around ask available away back bad become best better big bring call came case "
-    "certain change come company concern consider correct current currently day deadline deal "
+    "certain change come company concern consider correct cost cover current currently day deadline deal "
     "decide describe detail determine different done eligible employee employer enough entitle "
     "entitlement everybody everyone exact exactly exist expect explain extra far feel find fine "
     "follow frequently general get give given go goes going gone good got guideline handbook "
-    "handle happen hello help hi hour include info information instead instruction keep kind know "
-    "last less let like likely limit long look lot made make max maximum maybe mean min minimum "
+    "handle happen hello help hi hour include info information instead instruction job keep kind know "
+    "last less let like likely limit long look lot made make max maximum maybe mean min minimum money "
     "month necessary need new next non normal number obtain off offer often ok okay one option "
-    "organisation organization people permitted person place policy possible procedure process "
+    "organisation organization pay people permitted person place plan policy possible procedure process "
     "program programme provide put quantity question quickly rather really reason receive "
     "recommend regarding regular related request require requirement right rule said say scheme "
-    "see send set several show soon sort specific staff start still stuff suppose sure take taken "
+    "see send set several show soon sort specific spend staff start still stuff suppose sure take taken "
     "talk tell thank thing think time today told tomorrow took try type typical upcoming use "
     "usual want way week well went whenever whole wonder work worker year yes yesterday";
 
