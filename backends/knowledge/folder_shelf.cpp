@@ -41,7 +41,8 @@ std::string stamp_of(const struct stat& status) {
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
   };
   // File times move in ticks, so a second write just after this one might leave them as they are.
-  const auto age = std::chrono::system_clock::now().time_since_epoch() - since_epoch(status.st_ctim);
+  const auto age =
+      std::chrono::system_clock::now().time_since_epoch() - since_epoch(status.st_ctim);
   if (std::chrono::abs(age) < 20ms) return "";
   return fmt::format("{} {} {}", status.st_size, since_epoch(status.st_mtim).count(),
                      since_epoch(status.st_ctim).count());

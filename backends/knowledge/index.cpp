@@ -114,13 +114,15 @@ void Index::apply(const std::vector<Update>& updates) {
   sqlite::Transaction transaction(database_);
   auto is_current = database_.prepare(
       "SELECT 1 FROM files WHERE source = ?1 AND stamp = ?2 AND stamp <> '' AND problem IS ?3");
-  auto take = database_.prepare("DELETE FROM passages WHERE source = ? RETURNING id, heading, text");
+  auto take =
+      database_.prepare("DELETE FROM passages WHERE source = ? RETURNING id, heading, text");
   auto add = database_.prepare("INSERT INTO passages (source, heading, text) VALUES (?, ?, ?)");
   auto remember = database_.prepare("REPLACE INTO files VALUES (?, ?, ?)");
   auto forget = database_.prepare("DELETE FROM files WHERE source = ?");
   Changes changes;
   for (const Update& update : updates) {
-    const bool another_was_first = is_current.bind(update.source, update.stamp, update.problem).step();
+    const bool another_was_first =
+        is_current.bind(update.source, update.stamp, update.problem).step();
     is_current.reset();
     if (another_was_first) continue;
     for (take.bind(update.source); take.step();) {

@@ -82,7 +82,8 @@ std::string read_pdf(std::string_view bytes) {
   std::string text;
   std::array<char, 65536> chunk;
   while (text.size() <= 2 * kMaxTextBytes) {
-    if (deadline.over()) throw Error("pdftotext took more than {} s on it. Split it.", kMostSeconds);
+    if (deadline.over())
+      throw Error("pdftotext took more than {} s on it. Split it.", kMostSeconds);
     pollfd readable{.fd = output.get(), .events = POLLIN};
     if (::poll(&readable, 1, static_cast<int>(deadline.remaining().count())) <= 0) continue;
     const ssize_t length = ::read(output.get(), chunk.data(), chunk.size());

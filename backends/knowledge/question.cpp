@@ -29,7 +29,9 @@ bool QuestionReader::is_general(const std::string& term) const {
 std::vector<Keyword> QuestionReader::read(
     std::string_view question, const std::function<bool(const std::string& term)>& is_indexed) {
   const std::vector<std::string> words = words_of(question);
-  const auto term_at = [&](size_t i) { return i < words.size() ? analyzer_.term_of(words[i]) : ""; };
+  const auto term_at = [&](size_t i) {
+    return i < words.size() ? analyzer_.term_of(words[i]) : "";
+  };
   std::vector<Keyword> keywords;
   const auto is_asked = [&](const std::string& term) {
     return std::ranges::count(keywords, term, &Keyword::term) > 0;
@@ -37,7 +39,8 @@ std::vector<Keyword> QuestionReader::read(
   for (size_t i = 0; i < words.size(); ++i) {
     Keyword keyword{.word = words[i], .term = term_at(i)};
     if (keyword.term.empty()) continue;
-    const bool is_verb = i > 0 && (words[i - 1] == "i" || words[i - 1] == "we" || words[i - 1] == "you");
+    const bool is_verb =
+        i > 0 && (words[i - 1] == "i" || words[i - 1] == "we" || words[i - 1] == "you");
     if (const std::string next = term_at(i + 1); next.size() > 1) {
       const std::string joined = analyzer_.term_of(words[i] + words[i + 1]);
       if (is_indexed(joined) && !(is_indexed(keyword.term) && is_indexed(next))) {

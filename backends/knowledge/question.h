@@ -16,8 +16,8 @@ struct Keyword {
   std::string word;  // as asked, folded
   std::string term;
   std::vector<std::string> synonyms;
-  bool is_general = false;  // "allowed", "policy", a number
-  bool is_verb = false;  // follows "I" or "we", and is what documents most often put otherwise
+  bool is_general = false;    // "allowed", "policy", a number
+  bool is_verb = false;       // follows "I" or "we", and is what documents most often put otherwise
   bool is_qualifier = false;  // stands right before another subject word: "pet" in "pet insurance"
 };
 

@@ -7,12 +7,12 @@
 namespace erp_bridge::knowledge {
 namespace {
 
-constexpr double kSaturation = 1.2;  // BM25's k1
+constexpr double kSaturation = 1.2;        // BM25's k1
 constexpr double kTextLengthEffect = 0.8;  // its b
 constexpr double kHeadingLengthEffect = 0.75;
 constexpr double kHeadingWeight = 3;
 constexpr double kSynonymWeight = 0.5;
-constexpr double kGeneralWordWeight = 0.6;
+constexpr double kGeneralWordWeight = 0.4;
 // For a heading that consists of the question's words and nothing else.
 constexpr double kWholeHeadingBonus = 0.35;
 
@@ -64,7 +64,8 @@ Matches find_matches(Keyword keyword, Index& index, const Totals& totals) {
     add_occurrences(matches.occurrences, index.postings(synonym), kSynonymWeight, totals);
   }
   const auto passages = static_cast<double>(totals.passages);
-  matches.idf = idf_of(static_cast<double>(exact > 0 ? exact : matches.occurrences.size()), passages);
+  matches.idf =
+      idf_of(static_cast<double>(exact > 0 ? exact : matches.occurrences.size()), passages);
   matches.rarity = std::min(1.0, matches.idf / idf_of(1, passages));
   return matches;
 }

@@ -8,7 +8,8 @@ namespace {
 
 // What a word weighs in the question, beside its rarity. A missing qualifier turns the question
 // into another one: a page on health insurance says nothing of pet insurance.
-constexpr double kGeneralWordWeight = 0.4;
+constexpr double kGeneralWordWeight = 0.3;
+constexpr double kMissingVerbWeight = 0.5;
 constexpr double kMissingQualifierWeight = 2;
 
 // A word counts for less when it stands apart from the question's other words.
@@ -19,7 +20,7 @@ constexpr double kApartCredit = 0.75;
 constexpr double kSmallFolder = 300;  // passages
 constexpr double kLargeFolder = 5000;
 constexpr double kCoverageInSmallFolder = 0.4;
-constexpr double kCoverageInLargeFolder = 0.7;
+constexpr double kCoverageInLargeFolder = 0.65;
 
 // No passage repeats most of a long question, so for one it is enough to share rare words. The
 // evidence is counted in words that occur in a single passage.
@@ -64,6 +65,11 @@ std::vector<bool> prominent_keywords(const Candidate& candidate,
 // Three quarters for a single mention, and full for two or a heading.
 double credit_for(double frequency) { return std::min(1.0, 1.5 * frequency / (frequency + 1)); }
 
+double weight_when_missing(const Keyword& keyword) {
+  if (keyword.is_qualifier) return kMissingQualifierWeight;
+  return keyword.is_verb && !keyword.is_general ? kMissingVerbWeight : 1;
+}
+
 double coverage_needed(const Totals& totals) {
   const double size = std::log(static_cast<double>(totals.passages) / kSmallFolder) /
                       std::log(kLargeFolder / kSmallFolder);
@@ -93,7 +99,7 @@ bool answers(const Candidate& candidate, const std::vector<Matches>& question,
     const double weight =
         std::pow(matches.rarity, 0.25) * (is_subject(matches) ? 1 : kGeneralWordWeight);
     const double frequency = matches.frequency_in(candidate.passage);
-    asked += weight * (frequency == 0 && matches.keyword.is_qualifier ? kMissingQualifierWeight : 1);
+    asked += weight * (frequency > 0 ? 1 : weight_when_missing(matches.keyword));
     const double credit = credit_for(frequency) * (prominent[i] || subjects < 2 ? 1 : kApartCredit);
     covered += weight * credit;
     if (frequency > 0 && is_subject(matches)) {

@@ -19,7 +19,8 @@ struct Candidate {
 bool answers(const Candidate& candidate, const std::vector<Matches>& question,
              const Totals& totals);
 
-// Whether the passage has one of the question's subject words; any word, if it has only general ones.
+// Whether the passage has one of the question's subject words; any word, if it has only general
+// ones.
 bool is_on_subject(uint32_t passage, const std::vector<Matches>& question);
 
 }  // namespace erp_bridge::knowledge

@@ -11,7 +11,7 @@ namespace {
 // One of the first few must answer the question. Others come along unless they are far behind.
 constexpr size_t kJudged = 3;
 constexpr size_t kRanked = 100;
-constexpr double kLeastShareOfBestScore = 0.35;
+constexpr double kLeastShareOfBestScore = 0.2;
 
 }  // namespace
 

@@ -16,7 +16,7 @@ struct Hit {
 };
 
 struct Answer {
-  std::vector<Hit> hits;  // the best first; none if the documents do not answer
+  std::vector<Hit> hits;                   // the best first; none if the documents do not answer
   std::vector<std::string> unknown_words;  // subject words of the question that no document has
 };
 

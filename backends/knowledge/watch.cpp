@@ -22,9 +22,13 @@ constexpr auto kTrustElsewhere = 2s;
 
 bool is_on_local_disk(const std::filesystem::path& folder) {
   constexpr int64_t kZfs = 0x2FC12FC1;
-  constexpr std::array<int64_t, 7> kLocal = {
-      EXT4_SUPER_MAGIC,      XFS_SUPER_MAGIC,  BTRFS_SUPER_MAGIC, TMPFS_MAGIC,
-      OVERLAYFS_SUPER_MAGIC, F2FS_SUPER_MAGIC, kZfs};
+  constexpr std::array<int64_t, 7> kLocal = {EXT4_SUPER_MAGIC,
+                                             XFS_SUPER_MAGIC,
+                                             BTRFS_SUPER_MAGIC,
+                                             TMPFS_MAGIC,
+                                             OVERLAYFS_SUPER_MAGIC,
+                                             F2FS_SUPER_MAGIC,
+                                             kZfs};
   struct statfs status{};
   return ::statfs(folder.c_str(), &status) == 0 && std::ranges::count(kLocal, status.f_type) > 0;
 }

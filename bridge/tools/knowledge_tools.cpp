@@ -70,8 +70,8 @@ std::optional<std::string> message_for(const KnowledgeBase::Result& result) {
         "No document answers this. Try once more in other words, or say that you do not know.");
   }
   if (!result.answer.unknown_words.empty()) {
-    sentences.push_back(fmt::format("No document mentions: {}.",
-                                    excerpt(join(result.answer.unknown_words), 100)));
+    sentences.push_back(
+        fmt::format("No document mentions: {}.", excerpt(join(result.answer.unknown_words), 100)));
   }
   if (result.unread_files > 0) {
     sentences.push_back(
@@ -168,10 +168,12 @@ std::optional<Family> knowledge_family(const Settings& settings) {
            .example = R"({"query":"how many sick days do I get"})",
            .timeout = timeout},
           base, search)},
-      .resources = {{.prefix = std::string(kScheme),
-                     .timeout = timeout,
-                     .list = [base](const Context& context) { return list_documents(*base, context); },
-                     .read = [base](const Context& context, std::string_view uri) { return read_document(*base, context, uri); }}},
+      .resources =
+          {{.prefix = std::string(kScheme),
+            .timeout = timeout,
+            .list = [base](const Context& context) { return list_documents(*base, context); },
+            .read = [base](const Context& context,
+                           std::string_view uri) { return read_document(*base, context, uri); }}},
       .diagnose = [base](const privacy::Policy& policy) { return diagnose(*base, policy); },
   };
 }

@@ -32,21 +32,29 @@ std::string docx(const std::string& body) {
 std::string run_of(const std::string& text) { return "<w:r><w:t>" + text + "</w:t></w:r>"; }
 
 TEST(Markdown, EachSectionIsAPassageUnderItsHeadings) {
-  EXPECT_EQ(outline("a.md", "Intro\n\n# Leave\n## **Sick**\nTwelve.\n### Notes ###\nAsk.\n##Annual\n25.\n# End"),
-            (Lines{": Intro", "Leave > Sick: Twelve.", "Leave > Sick > Notes: Ask.",
-                   "Leave > Annual: 25.", "End: End"}));
+  EXPECT_EQ(
+      outline("a.md",
+              "Intro\n\n# Leave\n## **Sick**\nTwelve.\n### Notes ###\nAsk.\n##Annual\n25.\n# End"),
+      (Lines{": Intro", "Leave > Sick: Twelve.", "Leave > Sick > Notes: Ask.",
+             "Leave > Annual: 25.", "End: End"}));
 }
 
 TEST(Markdown, KnowsFrontMatterUnderlinesAndCode) {
-  EXPECT_EQ(outline("a.md", "---\ntitle: \"IT\"\n---\nSetup\n=====\n```\n# comment\n```\n#help is a channel"),
-            Lines{"IT > Setup: ```\n# comment\n```\n#help is a channel"});
+  EXPECT_EQ(
+      outline("a.md",
+              "---\ntitle: \"IT\"\n---\nSetup\n=====\n```\n# comment\n```\n#help is a channel"),
+      Lines{"IT > Setup: ```\n# comment\n```\n#help is a channel"});
 }
 
 TEST(PlainText, HasATitleAndSubheadings) {
-  EXPECT_EQ(outline("a.txt", "Parking\n\nUse the yard.\n\nVisitors\nThey park at the gate and sign in at reception."),
-            (Lines{"Parking: Use the yard.",
-                   "Parking > Visitors: They park at the gate and sign in at reception."}));
-  EXPECT_EQ(outline("a.txt", "Staff may park in the\nyard."), Lines{": Staff may park in the\nyard."});
+  EXPECT_EQ(
+      outline(
+          "a.txt",
+          "Parking\n\nUse the yard.\n\nVisitors\nThey park at the gate and sign in at reception."),
+      (Lines{"Parking: Use the yard.",
+             "Parking > Visitors: They park at the gate and sign in at reception."}));
+  EXPECT_EQ(outline("a.txt", "Staff may park in the\nyard."),
+            Lines{": Staff may park in the\nyard."});
 }
 
 TEST(PlainText, ReadsTheSameAsSavedOnAnySystem) {
@@ -83,7 +91,8 @@ TEST(Passages, AreBoundedAndLoseNoText) {
   std::mt19937 random(7);
   for (size_t round = 0; round < 80; ++round) {
     std::string text;
-    for (size_t n = random() % 6000; n > 0; --n) text += pieces[random() % (1 + round % pieces.size())];
+    for (size_t n = random() % 6000; n > 0; --n)
+      text += pieces[random() % (1 + round % pieces.size())];
     std::string joined;
     for (const Passage& passage : passages_of({text})) {
       ASSERT_LE(passage.text.size(), kLongestPassage);
@@ -97,8 +106,9 @@ TEST(Passages, AreBoundedAndLoseNoText) {
 
 TEST(Analyzer, GivesOneTermForEachWayOfWritingAWord) {
   Analyzer analyzer;
-  EXPECT_EQ(analyzer.terms_of("The CAFÉ’s e-mails, paid ﬁles; organised <b>401k</b> https://a.example/x"),
-            analyzer.terms_of("cafe email pay file organize 401(k)"));
+  EXPECT_EQ(
+      analyzer.terms_of("The CAFÉ’s e-mails, paid ﬁles; organised <b>401k</b> https://a.example/x"),
+      analyzer.terms_of("cafe email pay file organize 401(k)"));
   EXPECT_EQ(analyzer.terms_of("What are the sick days? 病假"), (Lines{"sick", "day", "病", "假"}));
 }
 

@@ -26,13 +26,16 @@ std::map<std::string, double> scores(KnowledgeBase& base, const std::string& que
 // Documents in memory, which counts how often they are read.
 struct CountingShelf : Shelf {
   Listing list(const Deadline& /*deadline*/) const override { return {stamps}; }
-  std::optional<Listing> list_if_changed(const Deadline& deadline) override { return list(deadline); }
+  std::optional<Listing> list_if_changed(const Deadline& deadline) override {
+    return list(deadline);
+  }
   std::string read(const std::string& source) const override {
     ++reads;
     return "About " + source;
   }
 
-  std::map<std::string, std::string> stamps = {{"kettles.md", "1"}, {"mugs.md", "1"}, {"urns.md", "1"}};
+  std::map<std::string, std::string> stamps = {
+      {"kettles.md", "1"}, {"mugs.md", "1"}, {"urns.md", "1"}};
   mutable int reads = 0;
 };
 

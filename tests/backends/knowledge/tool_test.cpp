@@ -51,7 +51,8 @@ TEST(DemoHandbook, SaysWhenItHasNoAnswer) {
 TEST(DemoHandbook, AQuestionHasNoSyntax) {
   Bridge bridge({}, {"--demo"});
   const Json plain = ask(bridge, "sick days");
-  for (const char* question : {"\"sick days", "sick* AND -days", "NOT (SÍCK:days)^", "sick'; --days"}) {
+  for (const char* question :
+       {"\"sick days", "sick* AND -days", "NOT (SÍCK:days)^", "sick'; --days"}) {
     EXPECT_EQ(ask(bridge, question), plain) << question;
   }
 }
@@ -60,7 +61,9 @@ class Folder : public testing::Test {
  protected:
   Folder() { scratch.write("kb/HR/Café rules.md", "# Canteen\nAsk mia@example.com about soup."); }
 
-  Variables settings() const { return {{"KB_DIR", scratch / "kb"}, {"DATA_DIR", scratch / "data"}}; }
+  Variables settings() const {
+    return {{"KB_DIR", scratch / "kb"}, {"DATA_DIR", scratch / "data"}};
+  }
   std::string doctor(Variables more = {}) const {
     more.merge(settings());
     return run({{"doctor"}, more}).output;
@@ -86,7 +89,8 @@ TEST_F(Folder, FailsWhileItIsAwayAndRecovers) {
   Bridge bridge(settings());
   EXPECT_EQ(sources(bridge, "soup").size(), 1);
   fs::rename(scratch / "kb", scratch / "away");
-  EXPECT_TRUE(has(bridge.error_of("search_knowledge_base", {{"query", "soup"}}), "Cannot read KB_DIR"));
+  EXPECT_TRUE(
+      has(bridge.error_of("search_knowledge_base", {{"query", "soup"}}), "Cannot read KB_DIR"));
   fs::rename(scratch / "away", scratch / "kb");
   EXPECT_EQ(sources(bridge, "soup").size(), 1);
 }
@@ -107,8 +111,9 @@ TEST_F(Folder, MasksContactDetailsInPassagesAndWholeDocuments) {
   EXPECT_EQ(hit["text"], "Ask m***@example.com about soup.");
   EXPECT_EQ(hit["uri"], "kb://HR/Caf%C3%A9%20rules.md");
   EXPECT_EQ(bridge.request("resources/list")["result"]["resources"][0]["uri"], hit["uri"]);
-  EXPECT_EQ(bridge.request("resources/read", {{"uri", hit["uri"]}})["result"]["contents"][0]["text"],
-            "# Canteen\nAsk m***@example.com about soup.");
+  EXPECT_EQ(
+      bridge.request("resources/read", {{"uri", hit["uri"]}})["result"]["contents"][0]["text"],
+      "# Canteen\nAsk m***@example.com about soup.");
 }
 
 TEST_F(Folder, GivesNothingThatIsOutsideOrHidden) {
@@ -121,8 +126,8 @@ TEST_F(Folder, GivesNothingThatIsOutsideOrHidden) {
   Bridge bridge(settings());
   EXPECT_EQ(sources(bridge, "zebra"), Json::array());
   for (const std::string& name : std::vector<std::string>{
-           "../kb-private/secret.md", "%2e%2e%2fkb-private/secret.md", outside, "link.md", "keys.md",
-           "door/secret.md", ".git/secret.md", "keys.pem", "keys.pem%00.md", "HR", ""}) {
+           "../kb-private/secret.md", "%2e%2e%2fkb-private/secret.md", outside, "link.md",
+           "keys.md", "door/secret.md", ".git/secret.md", "keys.pem", "keys.pem%00.md", "HR", ""}) {
     const Json response = bridge.request("resources/read", {{"uri", "kb://" + name}});
     EXPECT_TRUE(has(response.dump(), "There is no document")) << name;
   }
@@ -131,7 +136,8 @@ TEST_F(Folder, GivesNothingThatIsOutsideOrHidden) {
 TEST_F(Folder, RefusesToGiveAHugeDocumentWhole) {
   scratch.write("kb/huge.txt", std::string(3 << 20, 'x'));
   Bridge bridge(settings());
-  EXPECT_TRUE(has(bridge.request("resources/read", {{"uri", "kb://huge.txt"}}).dump(), "more than 2 MB"));
+  EXPECT_TRUE(
+      has(bridge.request("resources/read", {{"uri", "kb://huge.txt"}}).dump(), "more than 2 MB"));
 }
 
 TEST_F(Folder, UnreadableFilesAreNamedAndStopNothing) {

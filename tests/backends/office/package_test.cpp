@@ -31,7 +31,8 @@ TEST(Package, SaysWhatKindOfFileItCannotOpen) {
   const auto compound = "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"s;
   EXPECT_TRUE(has(error_of(""), "not an Office file"));
   EXPECT_TRUE(has(error_of(compound), "Office 97-2003"));
-  EXPECT_TRUE(has(error_of(compound + "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0"s), "password"));
+  EXPECT_TRUE(
+      has(error_of(compound + "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0"s), "password"));
   EXPECT_TRUE(has(error_of(zip_of({{"a", "b"}})), "a zip archive but not"));
   EXPECT_TRUE(has(error_of(zip_of({{"a", "b"}}).substr(0, 40)), "damaged"));
 }
