@@ -34,7 +34,7 @@ inline constexpr std::string_view kForeignStopWords =
 inline constexpr std::string_view kGeneralWords =
     "able according actually additional advice affect allow already always amount anymore apply "
     "appropriate around ask available away back bad become best better big bring call came case "
-    "certain change come company concern consider correct cost cover current currently day "
+    "certain change come company concern consider correct cost cover coverage daily current currently day "
     "deadline deal "
     "decide describe detail determine different done eligible employee employer enough entitle "
     "entitlement everybody everyone exact exactly exist expect explain extra far feel find fine "
@@ -43,7 +43,7 @@ inline constexpr std::string_view kGeneralWords =
     "know "
     "last less let like likely limit long look lot made make max maximum maybe mean min minimum "
     "money "
-    "month necessary need new next non normal number obtain off offer often ok okay one option "
+    "month monthly necessary need new next non normal number obtain off offer often ok okay one option "
     "organisation organization pay people permitted person place plan policy possible procedure "
     "process "
     "program programme provide put quantity question quickly rather really reason receive "
@@ -51,7 +51,7 @@ inline constexpr std::string_view kGeneralWords =
     "see send set several show soon sort specific spend staff start still stuff suppose sure take "
     "taken "
     "talk tell thank thing think time today told tomorrow took try type typical upcoming use "
-    "usual want way week well went whenever whole wonder work worker year yes yesterday";
+    "usual want way week weekly well went whenever whole wonder work worker year yes yesterday";
 
 // Words that staff use for one another, in groups that end at a comma.
 inline constexpr std::string_view kSynonyms =
