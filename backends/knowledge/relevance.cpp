@@ -9,11 +9,11 @@ namespace {
 // What a word weighs in the question, beside its rarity. A missing qualifier turns the question
 // into another one: a page on health insurance says nothing of pet insurance.
 constexpr double kGeneralWordWeight = 0.3;
-constexpr double kMissingVerbWeight = 0.5;
+constexpr double kMissingVerbWeight = 0.7;
 constexpr double kMissingQualifierWeight = 2;
 
 // A word counts for less when it stands apart from the question's other words.
-constexpr size_t kNearby = 4;  // terms
+constexpr size_t kNearby = 2;  // terms
 constexpr double kApartCredit = 0.75;
 
 // A large folder has some page with half of any question in it, so more is asked of it.
