@@ -1,5 +1,7 @@
 #include "backends/knowledge/document.h"
 
+#include <algorithm>
+
 #include "backends/common/text.h"
 #include "backends/knowledge/docx.h"
 #include "backends/knowledge/headings.h"
@@ -15,7 +17,7 @@ std::string ending_of(std::string_view name) {
 void require_utf8(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
     const size_t length = is_ascii(rest.front()) ? 1 : utf8_length(rest);
-    if (length == 0 || rest.front() == '\0') throw Error("it is not UTF-8 text. Save it as UTF-8.");
+    if (length == 0) throw Error("it is not UTF-8 text. Save it as UTF-8.");
     rest.remove_prefix(length);
   }
 }
@@ -23,7 +25,10 @@ void require_utf8(std::string_view text) {
 std::string text_of(std::string_view bytes) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
-  return replace_all(replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n"), "\f", "\n");
+  std::string text = replace_all(bytes, "\r\n", "\n");
+  std::ranges::replace_if(text, [](char c) { return c == '\r' || c == '\f'; }, '\n');
+  std::erase(text, '\0');
+  return text;
 }
 
 }  // namespace

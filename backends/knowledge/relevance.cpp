@@ -22,6 +22,9 @@ constexpr double kLargeFolder = 5000;
 constexpr double kCoverageInSmallFolder = 0.4;
 constexpr double kCoverageInLargeFolder = 0.65;
 
+// More again of a passage that lacks a subject word and has none in its heading.
+constexpr double kCoverageForPassingMention = 0.05;
+
 // No passage repeats most of a long question, so for one it is enough to share rare words. The
 // evidence is counted in words that occur in a single passage.
 constexpr double kEvidenceNeeded = 2.4;
@@ -64,6 +67,14 @@ std::vector<bool> prominent_keywords(const Candidate& candidate,
 
 // Three quarters for a single mention, and full for two or a heading.
 double credit_for(double frequency) { return std::min(1.0, 1.5 * frequency / (frequency + 1)); }
+
+bool heading_has_subject(const Candidate& candidate, const std::vector<Matches>& question) {
+  return std::ranges::any_of(question, [&](const Matches& matches) {
+    return is_subject(matches) &&
+           std::ranges::any_of(candidate.heading_terms,
+                               [&](const auto& term) { return stands_for(term, matches.keyword); });
+  });
+}
 
 double weight_when_missing(const Keyword& keyword) {
   if (keyword.is_qualifier) return kMissingQualifierWeight;
@@ -110,7 +121,8 @@ bool answers(const Candidate& candidate, const std::vector<Matches>& question,
   const double coverage = covered / asked;
   const double evidence_needed =
       std::max(kLeastEvidenceNeeded, kEvidenceNeeded - kEvidenceWaivedPerWord * subjects);
-  return coverage >= coverage_needed(totals) ||
+  const bool is_in_passing = subjects_found < subjects && !heading_has_subject(candidate, question);
+  return coverage >= coverage_needed(totals) + (is_in_passing ? kCoverageForPassingMention : 0) ||
          (subjects_found > 1 && evidence >= evidence_needed && coverage >= kLeastCoverage);
 }
 

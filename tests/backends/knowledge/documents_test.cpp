@@ -61,6 +61,7 @@ TEST(PlainText, ReadsTheSameAsSavedOnAnySystem) {
   for (const char* file : {"# A\nb\nc\n", "\xEF\xBB\xBF# A\r\nb\r\nc\r\n", "# A\rb\rc"}) {
     EXPECT_EQ(outline("A.TXT", file), Lines{"A: b\nc"});
   }
+  EXPECT_EQ(outline("a.txt", std::string("padded\0\0", 8)), Lines{": padded"});
   EXPECT_TRUE(has(message_of([] { outline("a.txt", "caf\xE9"); }), "Save it as UTF-8"));
 }
 
