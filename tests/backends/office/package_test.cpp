@@ -52,7 +52,8 @@ TEST(Package, ADamagedByteNeverGivesOtherContent) {
   int refused = 0;
   for (int i = 0; i < 500; ++i) {
     std::string damaged = file;
-    damaged[random() % file.size()] ^= static_cast<char>(1 << random() % 8);
+    char& byte = damaged[random() % file.size()];
+    byte = static_cast<char>(byte ^ (1 << random() % 8));
     try {
       EXPECT_EQ(Package(damaged, 1 << 20).bytes("a"), part);
     } catch (const Error&) {
