@@ -56,6 +56,14 @@ bool introduces(std::string_view line, std::string_view next) {
          next.size() >= std::max(kShortestParagraph, line.size() * 3 / 2);
 }
 
+// It stays in the text as well.
+std::vector<Heading> opening_sentence(std::string_view text) {
+  const std::string_view start = trim(text).substr(0, kLongestHeading);
+  const size_t end = std::min(start.find(". "), start.find("? "));
+  if (end >= start.find('\n')) return {};
+  return {{.title = std::string(start.substr(0, end + 1))}};
+}
+
 }  // namespace
 
 std::vector<Heading> markdown_headings(std::string_view text) {
@@ -112,7 +120,7 @@ std::vector<Heading> apparent_headings(std::string_view text) {
     line = next;
     after_gap = false;
   }
-  return headings;
+  return headings.empty() ? opening_sentence(text) : headings;
 }
 
 }  // namespace erp_bridge::knowledge

@@ -57,6 +57,11 @@ TEST(PlainText, HasATitleAndSubheadings) {
             Lines{": Staff may park in the\nyard."});
 }
 
+TEST(PlainText, WithoutATitleIsHeadedByItsFirstSentence) {
+  EXPECT_EQ(outline("a.txt", "May I park? Yes. Use the yard."),
+            Lines{"May I park?: May I park? Yes. Use the yard."});
+}
+
 TEST(PlainText, ReadsTheSameAsSavedOnAnySystem) {
   for (const char* file : {"# A\nb\nc\n", "\xEF\xBB\xBF# A\r\nb\r\nc\r\n", "# A\rb\rc"}) {
     EXPECT_EQ(outline("A.TXT", file), Lines{"A: b\nc"});
