@@ -16,9 +16,8 @@ from harness import PROGRAM, ROOT, SHARED, Bridge, milliseconds, report, seconds
 TOOL = "search_knowledge_base"
 PUBLIC = SHARED / "data" / "retrieval"
 DEMO = ROOT / "demo_data" / "knowledge"
-# Public handbooks, each in PUBLIC/NAME-handbook, from github.com/NAME/handbook. The questions in
-# knowledge/ are model-labelled. Those called held-out had no part in choosing any rule or constant.
-HANDBOOKS = {"clef": "tuning", "basecamp": "tuning", "madetech": "held-out"}
+# The questions in knowledge/ are model-labelled. Those called held-out had no part in choosing any
+# rule or constant.
 FIVE_PAGES = ["expense-policy", "leave-policy", "onboarding", "travel-policy", "working-hours"]
 
 
@@ -135,10 +134,4 @@ def run() -> None:
         if not PUBLIC.is_dir():
             report("the public sets", "skipped", f"{PUBLIC} is absent")
             return
-        for handbook, part in HANDBOOKS.items():
-            folder = PUBLIC / f"{handbook}-handbook"
-            if folder.is_dir():
-                measure_handbook(f"{handbook}, {part}", folder, own_questions(f"{handbook}-{part}"))
-            else:
-                report(f"{handbook}, {part}", "skipped", f"{folder} is absent")
         measure_public_sets(scratch)
