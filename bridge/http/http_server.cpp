@@ -39,7 +39,8 @@ class Wire final : public httplib::Stream {
   }
 
   ssize_t read(char* destination, size_t size) override {
-    if (!is_readable() && !fill()) return -1;
+    // After the last response the library would wait for the rest of a refused body.
+    if (is_last || (!is_readable() && !fill())) return -1;
     if (size == 1) {  // as the library reads all of the head
       *destination = received_[position_++];
       return 1;
@@ -136,11 +137,11 @@ class Server::Running : httplib::Server {
 
   void add_hooks() {
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
-      const bool is_long = request.get_header_value_u64("Content-Length") > kLongBodyBytes ||
-                           request.has_header("Transfer-Encoding");
+      const size_t length = request.get_header_value_u64("Content-Length");
+      const bool is_long = length > kLongBodyBytes || request.has_header("Transfer-Encoding");
       auto refused = is_long && options_.screen ? options_.screen(view_of(request)) : std::nullopt;
-      if (!refused) return HandlerResponse::Unhandled;
-      copy_into(response, std::move(*refused));
+      if (!refused && length <= options_.max_body_bytes) return HandlerResponse::Unhandled;
+      copy_into(response, std::move(refused).value_or(Response{413}));
       return HandlerResponse::Handled;
     });
     set_exception_handler([](const httplib::Request& /*request*/, httplib::Response& response,

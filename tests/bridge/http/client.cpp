@@ -105,6 +105,9 @@ HttpBridge::HttpBridge(Variables settings, std::string_view yaml)
   }
 }
 
-std::vector<Json> HttpBridge::audit_lines() const { return json_lines_of(folder_ / "audit.jsonl"); }
+std::vector<Json> HttpBridge::audit_lines() const {
+  const fs::path log = folder_ / "audit.jsonl";
+  return fs::exists(log) ? json_lines_of(log) : std::vector<Json>();
+}
 
 }  // namespace erp_bridge::test

@@ -61,7 +61,7 @@ Family toy_family() {
 std::string token_of(const std::string& user) { return "0123456789abcdef-" + user; }
 
 const std::map<std::string, RoleGrants> kRoles = {
-    {"boss", {{"all", "post"}, {"all"}, {"contact"}}},
+    {"boss", {{"all", "post"}, {"all"}, {"contact", "email"}}},
     {"staff", {{"all"}, {"people"}}},
     {"analyst", {{"report"}, {"Orders"}, {"email"}}},
     {"clerk", {{"note"}}},

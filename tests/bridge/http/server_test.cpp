@@ -44,6 +44,7 @@ TEST(HttpServer, RefusesWhatIsPastALimitAndRunsNothingThatFollows) {
   const std::string big(200, 'x');
   const std::vector<std::pair<int, std::string>> cases = {
       {413, writer.request_text("POST /", big)},
+      {413, writer.request_text("POST /", "", {{"Content-Length", "9999999999"}})},
       {413, writer.request_text("POST /", "c8\r\n" + big + "\r\n0\r\n\r\n",
                                 {{"Content-Length", ""}, {"Transfer-Encoding", "chunked"}})},
       {400, writer.request_text("POST /", "0\r\n\r\n", {{"Transfer-Encoding", "chunked"}})},
