@@ -137,28 +137,37 @@ Transaction::~Transaction() {
 
 void Transaction::commit() { database_.execute("COMMIT"); }
 
+size_t check_format(Database& database, size_t newest_known) {
+  const auto found = static_cast<size_t>(database.integer_of("PRAGMA user_version"));
+  if (found <= newest_known) return found;
+  // Closing would move what the log holds into the file. An empty log, which looking at the file
+  // has just made, is better cleared away.
+  const std::string file = sqlite3_db_filename(database.handle(), "main");
+  std::error_code no_log;
+  if (std::filesystem::file_size(file + "-wal", no_log) != 0) {
+    sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  }
+  throw TooNew(
+      "{} was written by a newer erp-bridge (format {}, and this one knows up to {}); upgrade "
+      "erp-bridge to use it.",
+      file, found, newest_known);
+}
+
 Database open_store(const std::filesystem::path& file,
                     std::span<const std::string_view> migrations) {
   create_private_file(file);
   Database database(file.string(), SQLITE_OPEN_READWRITE);
   sqlite3_busy_timeout(database.handle(), kBusyTimeoutMs);
-  const auto version = [&] {
-    const auto found = static_cast<size_t>(database.integer_of("PRAGMA user_version"));
-    if (found <= migrations.size()) return found;
-    sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-    throw TooNew(
-        "{} was written by a newer erp-bridge (format {}, and this one knows up to {}); "
-        "upgrade erp-bridge to use it.",
-        file.string(), found, migrations.size());
-  };
+  const auto version = [&] { return check_format(database, migrations.size()); };
   const bool is_current = version() == migrations.size();
   use_write_ahead_log(database);
   if (is_current) return database;
 
   Transaction transaction(database);
   // Asked again under the lock, since another process may have been first.
-  for (const std::string_view step : migrations.subspan(version()))
+  for (const std::string_view step : migrations.subspan(version())) {
     database.execute(std::string(step));
+  }
   database.execute(fmt::format("PRAGMA user_version = {}", migrations.size()));
   transaction.commit();
   return database;

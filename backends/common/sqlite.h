@@ -113,6 +113,9 @@ class TooNew : public Error {
 Database open_store(const std::filesystem::path& file,
                     std::span<const std::string_view> migrations);
 
+// The version of an open store. Throws TooNew if that is above `newest_known`.
+size_t check_format(Database& database, size_t newest_known);
+
 // "name", as an identifier in SQL.
 std::string quote_name(std::string_view name);
 

@@ -1,0 +1,1 @@
+erp_bridge_library(tasks PUBLIC common privacy)
