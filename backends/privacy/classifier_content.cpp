@@ -1,0 +1,176 @@
+#include "backends/privacy/classifier_content.h"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "backends/common/text.h"
+#include "backends/privacy/classifier_words.h"
+#include "backends/privacy/free_text.h"
+#include "backends/privacy/mask.h"
+
+namespace erp_bridge::privacy {
+namespace {
+
+constexpr size_t kLongestDetail = 120;
+
+// Whether the value is one detail of this class and nothing else.
+bool is_wholly(DataClass data_class, std::string_view value) {
+  if (value.size() > kLongestDetail) return false;
+  std::string masked(value);
+  mask_free_text(masked, {.emails = data_class == DataClass::kEmail,
+                          .phones = data_class == DataClass::kPhone,
+                          .bank_accounts = data_class == DataClass::kBankAccount});
+  return masked != value && masked == mask(data_class, value);
+}
+
+// 9 for each digit and A for each letter.
+std::string shape_of(std::string_view value) {
+  std::string shape(value.substr(0, kLongestDetail));
+  for (char& c : shape) c = is_digit(c) ? '9' : is_letter(c) ? 'A' : c;
+  return shape;
+}
+
+bool is_card(std::string_view value) { return is_wholly(DataClass::kSecret, value); }
+bool is_iban(std::string_view value) {
+  return is_letter(value.front()) && is_wholly(DataClass::kBankAccount, value);
+}
+bool is_phone(std::string_view value) { return is_wholly(DataClass::kPhone, value); }
+
+bool is_email(std::string_view value) {
+  const size_t open = value.find('<');
+  if (open != std::string_view::npos && value.ends_with('>')) value.remove_prefix(open + 1);
+  value = value.substr(0, value.find_first_of(">,;"));
+  return value.find('@') != std::string_view::npos && is_wholly(DataClass::kEmail, value);
+}
+
+bool is_credential(std::string_view value) {
+  constexpr auto kStarts =
+      names("$2a$", "$2b$", "$2y$", "$argon2", "$pbkdf2", "pbkdf2_", "pbkdf2:", "$scrypt",
+            "scrypt:", "$6$", "$5$", "$1$", "$P$", "SCRAM-SHA", "{SSHA}", "eyJhbGci", "eyJ0eXAi",
+            "sk_live_", "sk_test_", "ghp_", "xoxb-", "AKIA", "-----BEGIN");
+  constexpr size_t kShortest = 16;
+  return value.size() >= kShortest &&
+         std::ranges::any_of(kStarts, [&](auto start) { return value.starts_with(start); });
+}
+
+bool is_national_id(std::string_view value) {
+  constexpr auto kShapes = names("999-99-9999", "99.99.99-999.99", "AA 99 99 99 A", "AA999999A",
+                                 "99999999A", "9 99 99 99 999 999 99", "999.9999.9999.99");
+  return std::ranges::find(kShapes, shape_of(value)) != kShapes.end();
+}
+
+bool is_ip_address(std::string_view value) {
+  const std::string address(value.substr(0, std::min(value.find('/'), kLongestDetail)));
+  in6_addr parsed{};
+  // A version such as 1.2.0.4 is shorter than any address in use.
+  constexpr size_t kShortest = 8;
+  return address.size() >= kShortest && (inet_pton(AF_INET, address.c_str(), &parsed) == 1 ||
+                                         inet_pton(AF_INET6, address.c_str(), &parsed) == 1);
+}
+
+bool is_street(std::string_view value) {
+  static const Terms streets(
+      "street st road rd avenue ave lane boulevard blvd *strasse *str *weg *gasse *platz *allee "
+      "*straat *laan rue chemin impasse calle avenida avda paseo plaza carrer");
+  return value.size() <= kLongestDetail && value.find(' ') != std::string_view::npos &&
+         std::ranges::any_of(value, is_digit) && Words(value).has(streets);
+}
+
+bool is_full_name(std::string_view value) {
+  static const std::vector<std::string_view> list = split(
+      "aaron adam ahmed alain alan albert alberto alejandro alex alexander alexandre ali alice "
+      "amanda amelia amy ana andre andrea andreas andres andrew angela ann anna anne anthony "
+      "antoine antonio barbara ben benjamin bernard bernd betty birgit bob brian bruno camille "
+      "carl carla carlos carmen carol caroline catherine charles charlotte chloe chris christian "
+      "christine christophe christopher claire clara claudia cristina dan daniel david deborah "
+      "diana diego dieter dolores donald donna edward elena elisabeth elizabeth emily emma eric "
+      "erik eva eve fatima felix fernando francisco francois frank gabriel gary george grace "
+      "hannah "
+      "hans harry heike helen helga henri henry hugo ines ingrid isabel isabelle jack jacob "
+      "jacques "
+      "james jan jane janet jason javier jean jeffrey jennifer jessica joao johann johannes john "
+      "jonas jonathan jorge jose joseph joshua juan julia julie julien jurgen karen karin karl "
+      "kate katrin kenneth kevin klaus lars laura laurent lea lena leon liam linda lisa louis "
+      "louise luc luca lucas lucia luis lukas manuel marc marco margaret maria marie mario mark "
+      "markus marta martin mary mathieu matthew matthias max melissa mia michael michel michelle "
+      "miguel mike mohamed mohammed monika nancy nathalie nicolas nicole nina noah oliver olivia "
+      "olivier omar pablo patricia patrick paul paula pedro peter petra philippe pierre pieter "
+      "pilar priya rachel rafael raj rebecca richard robert roberto rosa ruth ryan sabine sam "
+      "samuel sandra sara sarah scott sebastian sergio sharon simon sofia sophia sophie stefan "
+      "stephanie stephen steve steven susan susanne sylvie thomas tim timothy tom ursula uwe "
+      "victor vincent walter wei werner william wolfgang yves",
+      ' ');
+  static const std::unordered_set<std::string_view> given_names(list.begin(), list.end());
+  if (value.size() > kLongestDetail || value.find_first_of("0123456789&,/(") != std::string::npos) {
+    return false;
+  }
+  const auto spaces = std::ranges::count(value, ' ');
+  return spaces >= 1 && spaces <= 3 &&
+         given_names.contains(fold(value.substr(0, value.find_first_of(" -"))));
+}
+
+// The classes of the keys in a JSON document.
+bool has_json_key(std::string_view value, bool (*is_wanted)(DataClass)) {
+  if (!value.starts_with('{') && !value.starts_with('[')) return false;
+  const std::vector<std::string_view> parts = split(value, '"');
+  for (size_t i = 1; i + 1 < parts.size(); ++i) {
+    if (parts[i + 1].starts_with(':') && is_wanted(classify({.name = parts[i]}).data_class)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool is_json_with_secret(std::string_view value) {
+  return has_json_key(value, [](DataClass key) { return key == DataClass::kSecret; });
+}
+
+bool is_json_about_person(std::string_view value) {
+  return has_json_key(value, [](DataClass key) {
+    return key == DataClass::kPersonName ||
+           (is_contact_or_identity(key) && key != DataClass::kPhoto);
+  });
+}
+
+struct Detector {
+  DataClass data_class;
+  bool (*matches)(std::string_view);
+  ptrdiff_t percent;  // of the values; higher where business codes can look the same
+  std::string_view what;
+};
+
+constexpr auto kDetectors = std::to_array<Detector>({
+    {DataClass::kSecret, is_credential, 20, "password hashes or keys"},
+    {DataClass::kSecret, is_card, 60, "card numbers"},
+    {DataClass::kEmail, is_email, 30, "email addresses"},
+    {DataClass::kBankAccount, is_iban, 30, "bank account numbers"},
+    {DataClass::kNationalId, is_national_id, 70, "national identity numbers"},
+    {DataClass::kIpAddress, is_ip_address, 70, "IP addresses"},
+    {DataClass::kPhone, is_phone, 60, "phone numbers"},
+    {DataClass::kSecret, is_json_with_secret, 20, "JSON with secrets in it"},
+    {DataClass::kPersonalNote, is_json_about_person, 20, "JSON with personal data in it"},
+    {DataClass::kStreet, is_street, 60, "street addresses"},
+    {DataClass::kPersonName, is_full_name, 50, "people's names"},
+});
+
+}  // namespace
+
+Classification classify_content(std::span<const std::string> sample) {
+  std::vector<std::string_view> values;
+  for (const std::string& value : sample) {
+    if (!trim(value).empty()) values.push_back(trim(value));
+  }
+  if (values.empty()) return {};
+  for (const Detector& detector : kDetectors) {
+    if (std::ranges::count_if(values, detector.matches) * 100 >=
+        std::ssize(values) * detector.percent) {
+      return {detector.data_class, "its values look like " + std::string(detector.what)};
+    }
+  }
+  return {};
+}
+
+}  // namespace erp_bridge::privacy

@@ -1,0 +1,88 @@
+#include "backends/privacy/classifier.h"
+
+#include <gtest/gtest.h>
+
+#include "backends/common/text.h"
+
+namespace erp_bridge::privacy {
+namespace {
+
+// `columns` are table.column, with commas between them.
+void expect_class(std::string_view expected, std::string_view columns) {
+  for (const std::string_view entry : split(columns, ',')) {
+    const auto parts = split(trim(entry), '.');
+    EXPECT_EQ(name_of(classify({parts[0], parts[1]}).data_class), expected) << entry;
+  }
+}
+
+std::string_view class_of(std::string_view column, const std::vector<std::string>& sample) {
+  return name_of(classify({"records", column, sample}).data_class);
+}
+
+TEST(Classifier, ReadsNamesInAnyStyleAndLanguage) {
+  expect_class("email", "t.Email, t.E-Mail, t.EMAILADDRESS, t.contactEmail2, t.correo_electrónico");
+  expect_class("phone",
+               "t.HomePhone, t.Telefonnummer, t.téléphone, t.teléfono, kunden.Handy, "
+               "Employees.Extension, t.FAX");
+  expect_class("street",
+               "t.BillingAddress, t.Straße, t.Lieferanschrift, t.dirección, t.addr1, "
+               "addresses.line_1, t.adresse_livraison");
+  expect_class("birth_date", "t.DOB, t.date_of_birth, t.Geburtsdatum, t.fecha_nacimiento");
+  expect_class("national_id", "t.SSN, t.passport_no, t.DNI, t.Sozialversicherungsnummer");
+  expect_class("tax_id", "res_partner.vat, t.USt-IdNr, t.vat_number, t.NIF");
+  expect_class("bank_account", "t.customerIBAN, t.bank_account_number, t.cuenta_bancaria");
+  expect_class("pay", "t.annual_salary, t.Gehalt, t.salaire, employees.bonus, t.salary_amount");
+  expect_class("secret", "t.password_hash, t.apiKey, t.mot_de_passe, t.contraseña, t.card_number");
+  expect_class("photo", "Employees.Photo, Employees.PhotoPath, t.avatar_url");
+  expect_class("ip_address", "t.last_login_ip, t.IPAddress");
+  expect_class("personal_note", "Employees.Notes");
+  expect_class("person_name",
+               "t.FirstName, t.Nachname, t.prénom, t.apellidos, employees.name, "
+               "t.ContactName, t.Salesperson, empleados.nombre, t.manager_name, "
+               "Mitarbeiter.Name, t.nom_du_contact, t.Ansprechpartner");
+  expect_class("customer_name",
+               "customers.name, Customers.CompanyName, orders.customer_name, "
+               "t.Kundenname, clientes.nombre, clients.nom");
+}
+
+TEST(Classifier, LeavesBusinessColumnsAlone) {
+  expect_class("ordinary",
+               "products.name, t.ProductName, categories.Picture, t.BillingCity, t.country, "
+               "t.address_id, t.email_opt_in, t.phone_type, t.password_changed_at, invoices.vat, "
+               "employee_roles.name, customer_groups.name, t.hotel, t.shipping, t.zip, "
+               "t.Alkoholgehalt, t.file_name, accounts.account_number, employees.hire_date, "
+               "t.customer_id, customers.customer_id, employees.employee_id, orders.notes, "
+               "productos.nombre, t.address_city, t.user_agent_family, categories.parent_name, "
+               "t.description, t.token_count, files.extension, t.headphones_sales");
+  EXPECT_EQ(class_of("tax_id", {"1", "2", "12"}), "ordinary");
+  EXPECT_EQ(class_of("manager", {"4", "7"}), "ordinary");
+}
+
+TEST(Classifier, ReadsContentWhenTheNameSaysNothing) {
+  EXPECT_EQ(class_of("c1", {"ann@a.example", "", "Bob <bob@b.example>"}), "email");
+  EXPECT_EQ(class_of("c1", {"+32 470 12 34 56", "(030) 1234-5678"}), "phone");
+  EXPECT_EQ(class_of("c1", {"BE68 5390 0754 7034"}), "bank_account");
+  EXPECT_EQ(class_of("c1", {"4111 1111 1111 1111"}), "secret");
+  EXPECT_EQ(class_of("c1", {"$2b$12$abcdefghijklmnopqrstuv"}), "secret");
+  EXPECT_EQ(class_of("c1", {"078-05-1120"}), "national_id");
+  EXPECT_EQ(class_of("c1", {"192.0.2.17", "2001:db8::1"}), "ip_address");
+  EXPECT_EQ(class_of("c1", {"12 Mill Road", "Hauptstraße 5"}), "street");
+  EXPECT_EQ(class_of("c1", {"Maria Anders", "Jean-Luc Petit"}), "person_name");
+  EXPECT_EQ(class_of("c1", {R"({"phone": "1"})"}), "personal_note");
+  EXPECT_EQ(class_of("c1", {"2027-01-02", "INV/2027/0001", "1234.50", "5412345678908"}),
+            "ordinary");
+  EXPECT_EQ(class_of("brand", {"Paul Smith", "Hugo Boss"}), "ordinary");
+}
+
+TEST(Classifier, HidesPayrollAndCredentials) {
+  for (const char* table : {"payroll", "hr.EmployeeSalaries", "Lohnabrechnung", "nóminas",
+                            "api_keys", "fiches_de_paie", "user_credentials"}) {
+    EXPECT_TRUE(why_hidden(table)) << table;
+  }
+  for (const char* table : {"payments", "paiements", "employees", "pos_session", "nominations"}) {
+    EXPECT_FALSE(why_hidden(table)) << table;
+  }
+}
+
+}  // namespace
+}  // namespace erp_bridge::privacy
