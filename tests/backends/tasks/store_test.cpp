@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <random>
 
 #include "backends/common/codec.h"
@@ -53,9 +54,8 @@ TEST_F(TaskStore, AgreesWithAListInMemory) {
   for (int step = 0; step < 150; ++step) {
     if (model.empty() || random() % 2 == 0) {
       const std::string& person = people[random() % people.size()];
-      model.insert(model.begin(),
-                   {.id = store.create({.title = "t", .assignee = person}, "u").id,
-                    .assignee = person});
+      model.insert(model.begin(), {.id = store.create({.title = "t", .assignee = person}, "u").id,
+                                   .assignee = person});
     } else {
       Task& task = model[random() % model.size()];
       task.status = any_status();

@@ -1,0 +1,126 @@
+#include "backends/sheets/cell_format.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "backends/common/error.h"
+#include "backends/common/text.h"
+#include "backends/sheets/written_date.h"
+#include "backends/sheets/written_number.h"
+
+namespace erp_bridge::sheets {
+namespace {
+
+using Shows = CellFormat::Shows;
+
+constexpr int64_t kSecondsInDay = 86'400;
+constexpr double kDaysToYear9999 = 2'957'000;
+
+Date date_of(int days, bool counts_from_1904) {
+  static const Date start_1904 = *Date::from({1904, 1, 1});
+  static const Date start_1900 = *Date::from({1899, 12, 30});
+  if (counts_from_1904) return start_1904 + days;
+  // The count includes a 29 February 1900 that never was.
+  constexpr int kMarch1900 = 61;
+  return start_1900 + days + (days < kMarch1900 ? 1 : 0);
+}
+
+// Short, and in the form that spreadsheet_number() would give.
+bool is_plain(std::string_view stored) {
+  if (stored.starts_with('-')) stored.remove_prefix(1);
+  const size_t point = stored.find('.');
+  const std::string_view whole = stored.substr(0, point);
+  if (whole.empty() || whole.front() == '0' || !std::ranges::all_of(whole, is_digit)) return false;
+  if (point == std::string_view::npos) return true;
+  constexpr size_t kLongest = 16;
+  return stored.size() <= kLongest && stored.back() != '0' && stored.back() != '.' &&
+         std::ranges::all_of(stored.substr(point + 1), is_digit);
+}
+
+}  // namespace
+
+CellFormat CellFormat::built_in(unsigned id) {
+  if (id == 22) return {Shows::kDateAndTime};
+  if (id == 46) return {Shows::kDuration};
+  if ((id >= 18 && id <= 21) || id == 32 || id == 33 || id == 45 || id == 47) return {Shows::kTime};
+  const bool is_date = (id >= 14 && id <= 17) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
+  return {is_date ? Shows::kDate : Shows::kNumber};
+}
+
+CellFormat CellFormat::parse(std::string_view code) {
+  CellFormat format;
+  if (code.size() > 1 && code.find_first_not_of('0') == std::string_view::npos) {
+    format.padded_to = code.size();
+  }
+  std::string symbols;  // those that stand for parts of the value
+  std::string literal;
+  const auto take_until = [&](char end) {
+    const std::string_view taken = code.substr(0, code.find(end));
+    code.remove_prefix(std::min(code.size(), taken.size() + 1));
+    return taken;
+  };
+  while (!code.empty() && code.front() != ';') {
+    const char c = code.front();
+    code.remove_prefix(1);
+    if (c == '"') {
+      literal += take_until('"');
+    } else if (c == '[') {
+      const std::string_view inside = take_until(']');
+      if (inside.starts_with('$')) literal += inside.substr(1, inside.find('-') - 1);  // [$€-407]
+      if (inside.find_first_not_of("hHmMsS") == std::string_view::npos) {
+        format.shows = Shows::kDuration;
+      }
+    } else if ((c == '\\' || c == '_' || c == '*') && !code.empty()) {
+      const size_t length = std::max<size_t>(utf8_length(code), 1);
+      if (c == '\\') literal += code.substr(0, length);
+      code.remove_prefix(length);
+    } else {
+      (c == '$' || !is_ascii(c) ? literal : symbols) += c;
+    }
+  }
+  symbols = replace_all(ascii_lower(symbols), "general", "");
+  const auto has = [&](const char* any) { return symbols.find_first_of(any) != std::string::npos; };
+  if (format.shows == Shows::kDuration) return format;
+  if (has("hs")) return {has("dy") ? Shows::kDateAndTime : Shows::kTime};
+  if (has("dmy")) return {Shows::kDate};
+  format.currency = currency_named(trim(literal));
+  return format;
+}
+
+void add_number(Grid& grid, Address address, std::string_view stored, const CellFormat& format,
+                bool counts_from_1904) {
+  if (format.shows == Shows::kNumber && is_plain(stored)) {
+    if (stored.size() < format.padded_to && std::ranges::all_of(stored, is_digit)) {
+      grid.add(address, Kind::kText,
+               std::string(format.padded_to - stored.size(), '0').append(stored));
+    } else {
+      grid.add(address, is_code(stored) ? Kind::kText : Kind::kNumber, stored, format.currency);
+    }
+    return;
+  }
+  const std::optional<double> value = to_double(trim(stored));
+  if (!value) {
+    throw Error("cell {} should hold a number and does not. Open it and save it again.",
+                address.to_string());
+  }
+  if (format.shows == Shows::kNumber || *value < 0 || *value > kDaysToYear9999) {
+    grid.add(address, Kind::kNumber, spreadsheet_number(*value), format.currency);
+    return;
+  }
+  const int64_t seconds = std::llround(*value * kSecondsInDay);
+  // A time of day on a real date keeps its date; a smaller count is a length of time.
+  constexpr double kLongestDuration = 366;
+  if (format.shows == Shows::kDuration ||
+      (format.shows == Shows::kTime && *value < kLongestDuration)) {
+    grid.add(address, Kind::kText, clock_time(seconds));
+    return;
+  }
+  std::string text =
+      date_of(static_cast<int>(seconds / kSecondsInDay), counts_from_1904).to_string();
+  if (format.shows != Shows::kDate || seconds % kSecondsInDay != 0) {
+    text += "T" + clock_time(seconds % kSecondsInDay);
+  }
+  grid.add(address, Kind::kDate, text);
+}
+
+}  // namespace erp_bridge::sheets

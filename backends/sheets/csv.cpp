@@ -1,0 +1,156 @@
+#include "backends/sheets/csv.h"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <exception>
+#include <map>
+
+#include "backends/common/error.h"
+#include "backends/common/text.h"
+#include "backends/sheets/written_number.h"
+
+namespace erp_bridge::sheets {
+namespace {
+
+class Reader {
+ public:
+  explicit Reader(char separator) {
+    csv_init(&parser_, kOptions);
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+    csv_set_blk_size(&parser_, 1 << 20);
+    grid.separator = separator;
+  }
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+  ~Reader() { csv_free(&parser_); }
+
+  // False at a quoted field that does not end as it should.
+  bool read(std::string_view text) {
+    for (feed(text); !text.empty(); feed(text)) {
+      if (parser_.quoted != 0) return false;
+      // A quote inside a bare field, as in 12" pizza, has only one meaning.
+      std::string_view quote = text.substr(0, 1);
+      text.remove_prefix(1);
+      csv_set_opts(&parser_, CSV_REPALL_NL);
+      feed(quote);
+      csv_set_opts(&parser_, kOptions);
+    }
+    const bool complete = csv_fini(&parser_, on_field, on_row_end, this) == 0;
+    if (failure_) std::rethrow_exception(failure_);
+    return complete;
+  }
+
+  Grid grid;
+  Address at{0, 1};
+
+ private:
+  static constexpr unsigned char kOptions = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL;
+
+  void feed(std::string_view& text) {
+    text.remove_prefix(csv_parse(&parser_, text.data(), text.size(), on_field, on_row_end, this));
+  }
+
+  // Nothing may be thrown through the library.
+  static void on_field(void* field, size_t length, void* self) {
+    Reader& reader = *static_cast<Reader*>(self);
+    ++reader.at.column;
+    if (reader.failure_) return;
+    try {
+      reader.grid.add(reader.at, Kind::kText, {static_cast<const char*>(field), length});
+      reader.grid.fields.resize(reader.grid.lines());
+    } catch (...) {
+      reader.failure_ = std::current_exception();
+    }
+  }
+
+  static void on_row_end(int terminator, void* self) {
+    Reader& reader = *static_cast<Reader*>(self);
+    std::vector<uint32_t>& fields = reader.grid.fields;
+    if (!fields.empty() && fields.back() == 0) fields.back() = reader.at.column;
+    const bool ends_crlf = reader.after_cr_ && terminator == '\n' && reader.at.column == 0;
+    reader.after_cr_ = terminator == '\r';
+    reader.at = {0, reader.at.row + (ends_crlf ? 0 : 1)};
+  }
+
+  csv_parser parser_{};
+  bool after_cr_ = false;
+  std::exception_ptr failure_;
+};
+
+void require_utf8(std::string_view text) {
+  for (const char* at = text.begin();
+       (at = std::find_if_not(at, text.end(), is_ascii)) != text.end();) {
+    const size_t length = utf8_length({at, text.end()});
+    if (length == 0) {
+      throw Error("line {} is not UTF-8 text. Save it as \"CSV UTF-8\" or as .xlsx.",
+                  std::count(text.begin(), at, '\n') + 1);
+    }
+    at += length;
+  }
+}
+
+// A single column of numbers such as 12,5 under a header: its commas separate nothing.
+bool is_one_column_of_numbers(std::string_view sample) {
+  const std::vector<std::string_view> lines = split(sample, '\n');
+  return lines.size() > 1 && lines.front().find(',') == std::string_view::npos &&
+         std::all_of(lines.begin() + 1, lines.end(), [](std::string_view line) {
+           return trim(line).empty() || WrittenNumber::parse(trim(line));
+         });
+}
+
+// The one that splits the most lines into the same number of fields. Decimal commas can make as
+// good a show as the semicolons between them, so the comma comes last and must do better.
+char separator_of(std::string_view text) {
+  constexpr size_t kSampleBytes = 16 << 10;
+  const std::string_view sample =
+      text.size() > kSampleBytes ? text.substr(0, text.find('\n', kSampleBytes)) : text;
+  if (is_one_column_of_numbers(sample)) return ';';
+  char best = ',';
+  std::pair<size_t, uint32_t> best_score;
+  for (const char separator : {'\t', ';', '|', ','}) {
+    if (sample.find(separator) == std::string_view::npos) continue;
+    Reader reader(separator);
+    reader.read(sample);
+    const std::vector<uint32_t>& fields = reader.grid.fields;
+    // One stray bar or semicolon in a list of one column is no separator.
+    const auto split_lines = std::ranges::count_if(fields, [](uint32_t n) { return n > 1; });
+    if (separator != ',' && split_lines < 2 && fields.size() > 1 && fields.front() < 2) continue;
+    std::map<uint32_t, size_t> lines_with;
+    for (const uint32_t count : fields) {
+      if (count < 2) continue;
+      const std::pair score(++lines_with[count], separator == ',' ? 0 : count);
+      if (score > best_score) std::tie(best_score, best) = std::pair(score, separator);
+    }
+  }
+  return best;
+}
+
+// Excel's way to name the separator: a first line such as sep=;
+char take_named_separator(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  constexpr size_t kLength = 5;
+  if (line.size() != kLength || ascii_lower(line.substr(0, 4)) != "sep=") return 0;
+  text.remove_prefix(kLength);
+  if (text.starts_with('\r')) text.remove_prefix(1);
+  if (text.starts_with('\n')) text.remove_prefix(1);
+  return line.back();
+}
+
+}  // namespace
+
+Grid read_csv(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  require_utf8(text);
+  const char named = take_named_separator(text);
+  Reader reader(named != 0 ? named : separator_of(text));
+  if (!reader.read(text)) {
+    throw Error(
+        "a quoted field in row {} is never closed, or has text after its closing quote. Write a "
+        "quote inside a quoted field twice.",
+        reader.at.row);
+  }
+  return std::move(reader.grid);
+}
+
+}  // namespace erp_bridge::sheets

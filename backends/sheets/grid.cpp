@@ -1,0 +1,88 @@
+#include "backends/sheets/grid.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "backends/common/error.h"
+#include "backends/common/text.h"
+
+namespace erp_bridge::sheets {
+namespace {
+
+// Accented Latin letters, which start with a byte from C3 to CB, are in normal form already.
+bool may_need_normalising(std::string_view text) {
+  return std::ranges::any_of(text, [](char c) {
+    const auto byte = static_cast<unsigned char>(c);
+    return byte == 0xC2 || byte >= 0xCC;
+  });
+}
+
+// So that what looks the same compares the same: accents composed, and no-break spaces plain.
+std::string normalised(std::string_view text) {
+  const auto plain_space = [](utf8proc_int32_t code, void* /*data*/) {
+    return code == 0xA0 || code == 0x2009 || code == 0x202F || code == 0xFEFF ? ' ' : code;
+  };
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto length =
+      utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+                          &mapped, UTF8PROC_COMPOSE, plain_space, nullptr);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, &std::free);
+  if (length < 0) return std::string(text);
+  return {reinterpret_cast<const char*>(mapped), static_cast<size_t>(length)};
+}
+
+// Unlike trim(), this also takes the NULs that fixed-width exports pad with.
+std::string_view without_padding(std::string_view text) {
+  const auto is_padding = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+  while (!text.empty() && is_padding(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_padding(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace
+
+void Grid::add(Address address, Kind kind, std::string_view text, Currency currency) {
+  std::string normal;
+  if (kind == Kind::kText && may_need_normalising(text)) text = normal = normalised(text);
+  text = without_padding(text);
+  if (text.empty()) return;
+
+  if (cells_.size() == kMaxCells || address.column > kMaxColumns) {
+    throw Error("it has more than {} filled cells or {} columns. Split it.", kMaxCells,
+                kMaxColumns);
+  }
+  if (lines_.empty() || address.row > lines_.back().row) {
+    lines_.push_back({address.row, static_cast<uint32_t>(cells_.size())});
+  } else if (address.row < lines_.back().row || address.column <= cells_.back().column) {
+    throw Error("its cells are out of order at {}. Open it and save it again.",
+                address.to_string());
+  }
+  Cell cell{.column = static_cast<uint16_t>(address.column), .currency = currency};
+  rewrite(cell, kind, text);
+  cells_.push_back(cell);
+}
+
+void Grid::rewrite(Cell& cell, Kind kind, std::string_view text) {
+  if (text.size() <= cell.length) {
+    std::char_traits<char>::move(&text_[cell.offset], text.data(), text.size());
+  } else if (text_.size() + text.size() <= kMaxTextBytes) {
+    cell.offset = static_cast<uint32_t>(text_.size());
+    text_ += text;
+  } else {
+    throw Error("it holds more than {} MB of text. Split it.", kMaxTextBytes >> 20);
+  }
+  cell.length = static_cast<uint32_t>(text.size());
+  cell.kind = kind;
+}
+
+const Cell* Grid::find(size_t line, uint32_t column) const {
+  if (line >= lines()) return nullptr;
+  const std::span<const Cell> row = cells(line);
+  const auto found = std::ranges::lower_bound(row, column, {}, &Cell::column);
+  return found != row.end() && found->column == column ? &*found : nullptr;
+}
+
+}  // namespace erp_bridge::sheets
