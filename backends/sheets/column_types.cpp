@@ -58,6 +58,7 @@ struct Survey {
   size_t codes = 0;
   bool has_fractions = false;
   bool has_percentages = false;
+  bool has_ambiguous_comma = false;
   std::bitset<256> currencies;
   Votes point;
   Votes day_first;
@@ -82,7 +83,9 @@ struct Survey {
       has_fractions |= number->fits_point != number->fits_comma;
       has_percentages |= number->percent;
       point.add(number->fits_point, number->fits_comma);
-      if (number->is_ambiguous()) remember(first_ambiguous_number);
+      if (!number->is_ambiguous()) return;
+      remember(first_ambiguous_number);
+      has_ambiguous_comma |= text.find(',') != std::string_view::npos;
     } else if (const auto date = WrittenDate::parse(text)) {
       ++dates;
       day_first.add(date->day_first.has_value(), date->month_first.has_value());
@@ -137,13 +140,21 @@ void plan_numbers(Plan& plan, Column& column, Survey& survey, Votes table, Decim
     column.notes.emplace_back("has percentages, given as fractions: 5% is 0.05");
   if (survey.first_ambiguous_number.empty()) return;
 
+  // Where the comma is the decimal mark, spreadsheets save with semicolons.
+  const bool is_comma_file = separator == ',' && !survey.point.any();
   const Votes votes = survey.point.any() ? survey.point : table;
   if (const auto by_point = votes.for_first()) {
     plan.mark = *by_point ? DecimalMark::kPoint : DecimalMark::kComma;
+  } else if (is_comma_file && !survey.has_ambiguous_comma) {
+    plan.mark = DecimalMark::kPoint;
   } else if (fallback != DecimalMark::kAuto) {
     plan.mark = fallback;
-  } else if (separator == ',' && !survey.point.any()) {
-    plan.mark = DecimalMark::kPoint;  // where the comma is decimal, files have semicolons
+  } else if (is_comma_file) {
+    plan.mark = DecimalMark::kPoint;
+    column.notes.push_back(fmt::format(
+        "has commas in numbers, as in {}, read as separating thousands; if they are decimal marks, "
+        "set SHEETS_DECIMAL_MARK=comma",
+        survey.first_ambiguous_number));
   } else if (separator == 0) {
     column.notes.push_back(fmt::format(
         "has numbers stored as text that are ambiguous, and stay text: the mark in {} may be a "

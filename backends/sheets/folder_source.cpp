@@ -123,7 +123,9 @@ class FolderSource : public Source {
     try {
       if (format_of(file) == Format::kUnsupported) throw Error("save it as .xlsx or .csv.");
       if (format_of(file) == Format::kWorkbook) {
-        tabs = workbook_tabs(read_file(folder_ / file, kMaxFileBytes));
+        std::string content = read_file(folder_ / file, kMaxFileBytes);
+        if (content.empty()) throw Error("the file is empty. Save or export it again.");
+        tabs = workbook_tabs(std::move(content));
         if (tabs.empty()) throw Error("it has no visible tab of cells.");
       }
     } catch (const Error& error) {

@@ -20,15 +20,23 @@ bool may_need_normalising(std::string_view text) {
   });
 }
 
+// Digits, signs and marks as East Asian keyboards type them: U+FF0B to U+FF19.
+bool is_full_width_number(std::string_view text) {
+  while (text.starts_with("\xEF\xBC") && text.substr(0, 3) >= "＋" && text.substr(0, 3) <= "９")
+    text.remove_prefix(3);
+  return text.empty();
+}
+
 // So that what looks the same compares the same: accents composed, and no-break spaces plain.
 std::string normalised(std::string_view text) {
   const auto plain_space = [](utf8proc_int32_t code, void* /*data*/) {
     return code == 0xA0 || code == 0x2009 || code == 0x202F || code == 0xFEFF ? ' ' : code;
   };
+  const int options = UTF8PROC_COMPOSE | (is_full_width_number(text) ? UTF8PROC_COMPAT : 0);
   utf8proc_uint8_t* mapped = nullptr;
   const auto length =
       utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
-                          &mapped, UTF8PROC_COMPOSE, plain_space, nullptr);
+                          &mapped, static_cast<utf8proc_option_t>(options), plain_space, nullptr);
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, &std::free);
   if (length < 0) return std::string(text);
   return {reinterpret_cast<const char*>(mapped), static_cast<size_t>(length)};

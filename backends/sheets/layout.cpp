@@ -14,6 +14,7 @@ namespace erp_bridge::sheets {
 namespace {
 
 constexpr size_t kLinesAboveHeader = 30;
+constexpr size_t kWidestDetail = 3;  // of a line above the header, such as "Exported, date, page"
 constexpr size_t kMaxTables = 1000;
 
 // A year or a date can head a column of other things. No other value can.
@@ -124,6 +125,7 @@ class Layout {
     return width(line) > 0 && width(line - 1) > 1 &&
            std::ranges::all_of(grid_.cells(line), [&](const Cell& cell) {
              const std::string_view text = grid_.text(cell);
+             if (text == kNoUnit) return true;
              return text.size() <= kLongestUnit && !is_value(&cell) && !is_placeholder(text) &&
                     is_value(grid_.find(line + 1, cell.column)) &&
                     // A word in the first column is a record's name, or a section's.
@@ -142,9 +144,13 @@ class Layout {
     }
     const size_t end = std::min(grid_.lines(), begin + kLinesAboveHeader + 1);
     for (size_t line = header + 1; line < end; ++line) {
+      const bool is_past_a_table = grid_.has_gap_before(line) && line > header + 2 &&
+                                   width(header) > 1 && heads_values(header) &&
+                                   heads_values(header + 1);
+      if (is_past_a_table) break;
       if (is_better_header(line, header, widest)) {
         header = line;
-      } else if (width(line) > 2 || (widest > 1 && grid_.has_gap_before(line))) {
+      } else if (width(line) > kWidestDetail) {
         break;
       }
       widest = std::max(widest, width(line));
@@ -176,12 +182,20 @@ class Layout {
     });
   }
 
+  // Empty rows mean nothing in a file that has them between all of its rows.
+  bool stands_apart(size_t line) const {
+    if (!grid_.has_gap_before(line)) return false;
+    const auto gap = [&](size_t each) { return grid_.row_of(each) - grid_.row_of(each - 1); };
+    return line < 2 || line + 1 == grid_.lines() ||
+           gap(line) > std::min(gap(line - 1), gap(line + 1));
+  }
+
   // An empty row alone does not end a table: what follows must look like a header.
   Role role_of(size_t line, const Block& block) const {
     if (is_ruler(line) || (block.header && same_text(line, *block.header))) return Role::kNone;
-    const bool titled = grid_.has_gap_before(line) && width(line) == 1;
+    const bool titled = stands_apart(line) && width(line) == 1;
     const bool apart =
-        grid_.has_gap_before(line) || (width(line - 1) == 1 && grid_.has_gap_before(line - 1));
+        stands_apart(line) || (line > 0 && width(line - 1) == 1 && stands_apart(line - 1));
     if (titled) ++line;
     const auto starts_as_value = [&](const Cell& cell) {
       return is_digit(grid_.text(cell).front());

@@ -7,6 +7,9 @@
 
 namespace erp_bridge::sheets {
 
+// In a row of units, for a column that has none.
+inline constexpr std::string_view kNoUnit = "-";
+
 // Where one table stands, in lines of the grid.
 struct Block {
   size_t begin = 0;              // its title, if it has one

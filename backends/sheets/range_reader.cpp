@@ -170,7 +170,8 @@ void note_other_tabs(RangePage& page, const Tab& read, const std::vector<Tab>& t
       others.push_back(tab.name);
   }
   if (!others.empty())
-    page.notes.push_back(fmt::format("The other tabs are: {}.", first_few(others)));
+    page.notes.push_back(fmt::format("This is only the workbook's first tab. The others are: {}.",
+                                     first_few(others)));
 }
 
 }  // namespace

@@ -61,7 +61,10 @@ std::map<uint32_t, std::vector<std::string>> samples_of(const Grid& grid, const 
     for (const Cell& cell : grid.cells(line)) {
       if (to_skip[cell.column]-- > 0) continue;
       to_skip[cell.column] = filled[cell.column] / privacy::kSampleSize;
-      samples[cell.column].emplace_back(grid.text(cell));
+      std::vector<std::string>& sample = samples[cell.column];
+      if (sample.empty() || line != block.lines.back() || !is_total_label(grid.text(cell))) {
+        sample.emplace_back(grid.text(cell));
+      }
     }
   }
   if (block.header) {
@@ -79,6 +82,7 @@ std::vector<Column> columns_of(const Grid& grid, const Block& block, std::string
     Column column{label_at(grid, block.header, position), position};
     if (column.name.empty()) column.name = label_at(grid, block.groups, position);
     column.unit = label_at(grid, block.units, position);
+    if (column.unit == kNoUnit) column.unit.clear();
 
     // Whatever might be the column's real name counts, in case the header was misjudged.
     std::vector<std::string> labels = {column.name};
@@ -93,8 +97,9 @@ std::vector<Column> columns_of(const Grid& grid, const Block& block, std::string
       if (is_ordinary(column)) column.classification = privacy::classify({sheet, label, sample});
     }
     for (const size_t line : block.possible_headers) {
-      if (is_ordinary(column))
-        column.classification = privacy::classify({sheet, label_at(grid, line, position)});
+      const std::string label = label_at(grid, line, position);
+      if (is_ordinary(column) && !label.empty())
+        column.classification = privacy::classify({sheet, label});
     }
     columns.push_back(std::move(column));
   }
@@ -125,6 +130,9 @@ Table table_of(Grid& grid, const Block& block, std::string_view sheet, DecimalMa
   table.area = {grid.row_of(block.top()),
                 grid.row_of(block.lines.empty() ? *block.header : block.lines.back()),
                 table.columns.front().position, table.columns.back().position};
+  if (block.units)
+    table.notes.push_back(
+        fmt::format("Row {} gives the columns' units.", grid.row_of(*block.units)));
   type_cells(grid, table, mark);
   set_totals_apart(grid, table);
   describe_columns(grid, table);

@@ -11,24 +11,6 @@
 namespace erp_bridge::sheets {
 namespace {
 
-bool is_total_label(std::string_view text) {
-  constexpr size_t kLongest = 40;
-  constexpr auto kWords =
-      names("total", "totals", "subtotal", "sum", "totaal", "subtotaal", "totale", "totales",
-            "totaux", "somme", "suma", "summe", "zwischensumme", "gesamt", "gesamtsumme",
-            "gesamtergebnis", "insgesamt", "eindtotaal");
-  if (text.size() > kLongest) return false;
-  while (!text.empty()) {
-    const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
-    const auto is_word = [&](std::string_view known) {
-      return std::ranges::equal(word, known, [](char a, char b) { return (a | 0x20) == b; });
-    };
-    if (std::ranges::any_of(kWords, is_word)) return true;
-    text.remove_prefix(std::min(text.size(), word.size() + 1));
-  }
-  return false;
-}
-
 bool has_kind(const Grid& grid, size_t line, Kind kind) {
   return std::ranges::count(grid.cells(line), kind, &Cell::kind) > 0;
 }
@@ -86,6 +68,24 @@ class Sums {
 };
 
 }  // namespace
+
+bool is_total_label(std::string_view text) {
+  constexpr size_t kLongest = 40;
+  constexpr auto kWords =
+      names("total", "totals", "subtotal", "sum", "totaal", "subtotaal", "totale", "totales",
+            "totaux", "somme", "suma", "summe", "zwischensumme", "gesamt", "gesamtsumme",
+            "gesamtergebnis", "insgesamt", "eindtotaal");
+  if (text.size() > kLongest) return false;
+  while (!text.empty()) {
+    const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
+    const auto is_word = [&](std::string_view known) {
+      return std::ranges::equal(word, known, [](char a, char b) { return (a | 0x20) == b; });
+    };
+    if (std::ranges::any_of(kWords, is_word)) return true;
+    text.remove_prefix(std::min(text.size(), word.size() + 1));
+  }
+  return false;
+}
 
 void set_totals_apart(const Grid& grid, Table& table) {
   const auto is_candidate = [&](size_t line) {

@@ -27,7 +27,7 @@ template <class Visit>
 void for_each_child(std::string xml, std::string_view list, std::string_view item,
                     const Deadline& deadline, Visit visit) {
   constexpr size_t kBatchBytes = 16 << 10;
-  constexpr size_t kLargestBatch = 64 << 20;
+  constexpr size_t kLargestBatch = 8 << 20;
   size_t name = xml.find(list);
   while (name != std::string::npos &&
          (name == 0 || (xml[name - 1] != '<' && xml[name - 1] != ':'))) {
@@ -37,22 +37,21 @@ void for_each_child(std::string xml, std::string_view list, std::string_view ite
   size_t start = xml.find('>', name);
   if (open == std::string::npos || start == std::string::npos) damaged("a part has no cells");
   if (xml[start++ - 1] == '/') return;
-  const std::string end_tag = "</" + xml.substr(open + 1, name - open - 1);  // with any prefix
-  const size_t end = xml.rfind(end_tag + std::string(list));
+  const std::string prefix = xml.substr(open + 1, name - open - 1);
+  const size_t end = xml.rfind("</" + prefix + std::string(list));
   if (end == std::string::npos) damaged("a part is cut off");
-  const std::string item_end = end_tag + std::string(item) + ">";
+  const std::string item_start = "<" + prefix + std::string(item);
 
   pugi::xml_document batch;
   while (start < end) {
     deadline.check("The workbook");
-    const size_t found = xml.find(item_end, start + kBatchBytes);
-    const size_t stop = found < end ? found + item_end.size() : end;
+    const size_t stop = std::min(end, xml.find(item_start, start + kBatchBytes));
     // The parser overwrites the last byte with its terminator, so it is lent one more.
     const char next = xml[stop];
     xml[stop] = '\0';
     constexpr unsigned kOptions = pugi::parse_fragment | pugi::parse_escapes | pugi::parse_cdata |
                                   pugi::parse_ws_pcdata_single | pugi::parse_embed_pcdata;
-    if (stop - start > kLargestBatch) throw Error("it has a row of over 64 MB. Split it.");
+    if (stop - start > kLargestBatch) throw Error("it has a row of over 8 MB. Split it.");
     if (!batch.load_buffer_inplace(&xml[start], stop - start + 1, kOptions, pugi::encoding_utf8)) {
       damaged("a part is not XML");
     }

@@ -26,6 +26,7 @@ constexpr std::array<std::string_view, 1> kMigrations = {R"(
     created_by TEXT NOT NULL,
     updated_at TEXT NOT NULL,
     updated_by TEXT NOT NULL);
+  CREATE INDEX tasks_by_id ON tasks (id);  -- far fewer pages to skip than the table has
   CREATE INDEX tasks_by_status ON tasks (status);
   CREATE INDEX tasks_by_assignee ON tasks (assignee_key);
   CREATE INDEX tasks_by_assignee_and_status ON tasks (assignee_key, status);

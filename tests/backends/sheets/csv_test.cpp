@@ -26,6 +26,9 @@ TEST_F(Csv, FilesAsPeopleSaveThemGiveTheRowsOfACleanOne) {
            "Salary report,,,\n" + clean,
            "Company,Acme\nExported,2024-05-01\n" + clean,
            "Article,,Sale,\n" + clean,
+           "Acme,Sales,Page 1\nFrom,2024-01-01,\n" + clean,
+           replace_all(clean, "-20", "－２０"),
+           "Code,Item,Day,Amount\n-,,,EUR\n" + body,
            "```csv\n" + clean + "```\n",
            "Code,Item,Day,Amount\n,,,(net)\n" + body,
            clean + "Total,,,1214.50\n",
@@ -92,8 +95,12 @@ TEST_F(Csv, AnAmbiguousNumberIsRefusedUntilTheMarkIsSet) {
   EXPECT_TRUE(has(error, "B4 is ambiguous"));
   EXPECT_FALSE(has(error, "1.234"));
   EXPECT_EQ(read("S!A:A")["total"], 2);
+  folder.write("T.csv", "Item,Qty\nTea,\"1,200\"\n");
+  EXPECT_EQ(read("T")["rows"][0][1], 1200);
+  EXPECT_TRUE(has(notes_in(read("T")), "separating thousands"));
   restart({{"SHEETS_DECIMAL_MARK", "comma"}});
   EXPECT_EQ(read("S")["rows"][1][1], 1234);
+  EXPECT_EQ(read("T")["rows"][0][1], 1.2);
   EXPECT_EQ(read_csv("Item,Weight\nTea,1.234\n")["rows"][0][1], 1.234);
 }
 

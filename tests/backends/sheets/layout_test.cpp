@@ -67,6 +67,9 @@ TEST_F(Layout, ASecondTableHasItsOwnHeaderAndProtection) {
   EXPECT_EQ(whole["total"], 3);
   EXPECT_TRUE(has(notes_in(whole), "A7:B8"));
   EXPECT_EQ(read("S!A8:B8")["rows"], parsed(R"([["A","***"]])"));
+  EXPECT_EQ(read_csv("Item,Qty\na,1\nb,2\n\nBin,Width,Depth\nx,3,4\ny,5,6\n")["rows"][0],
+            Json({"x", 3, 4}));
+  EXPECT_EQ(names_in(read("S!A2:B3")), Json({"Item", "Qty"}));
 }
 
 TEST_F(Layout, PersonalDataIsProtectedWhateverTheRange) {

@@ -12,6 +12,7 @@ CREATE TABLE tasks (
   created_by TEXT NOT NULL,
   updated_at TEXT NOT NULL,
   updated_by TEXT NOT NULL);
+CREATE INDEX tasks_by_id ON tasks (id);
 CREATE INDEX tasks_by_status ON tasks (status);
 CREATE INDEX tasks_by_assignee ON tasks (assignee_key);
 CREATE INDEX tasks_by_assignee_and_status ON tasks (assignee_key, status);
