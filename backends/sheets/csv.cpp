@@ -99,15 +99,30 @@ bool is_one_column_of_numbers(std::string_view sample) {
          });
 }
 
-// The one that splits the most lines into the same number of fields. Decimal commas can make as
-// good a show as the semicolons between them, so the comma comes last and must do better.
+// How much lines with these numbers of fields look like a table. An unbroken run counts most:
+// decimal commas split every row but the header, and commas in a title must not make up for that.
+size_t evenness(const std::vector<uint32_t>& fields) {
+  constexpr size_t kWeightOfRun = 4;
+  std::map<uint32_t, size_t> lines_with;
+  size_t most_alike = 0;
+  size_t run = 0;
+  size_t longest_run = 0;
+  for (const uint32_t count : fields) {
+    run = count > 1 ? run + 1 : 0;
+    longest_run = std::max(longest_run, run);
+    if (count > 1) most_alike = std::max(most_alike, ++lines_with[count]);
+  }
+  return kWeightOfRun * longest_run + most_alike;
+}
+
+// The comma has other uses, so it comes last and must do better.
 char separator_of(std::string_view text) {
   constexpr size_t kSampleBytes = 16 << 10;
   const std::string_view sample =
       text.size() > kSampleBytes ? text.substr(0, text.find('\n', kSampleBytes)) : text;
   if (is_one_column_of_numbers(sample)) return ';';
   char best = ',';
-  std::pair<size_t, uint32_t> best_score;
+  size_t best_score = 0;
   for (const char separator : {'\t', ';', '|', ','}) {
     if (sample.find(separator) == std::string_view::npos) continue;
     Reader reader(separator);
@@ -116,11 +131,9 @@ char separator_of(std::string_view text) {
     // One stray bar or semicolon in a list of one column is no separator.
     const auto split_lines = std::ranges::count_if(fields, [](uint32_t n) { return n > 1; });
     if (separator != ',' && split_lines < 2 && fields.size() > 1 && fields.front() < 2) continue;
-    std::map<uint32_t, size_t> lines_with;
-    for (const uint32_t count : fields) {
-      if (count < 2) continue;
-      const std::pair score(++lines_with[count], separator == ',' ? 0 : count);
-      if (score > best_score) std::tie(best_score, best) = std::pair(score, separator);
+    if (const size_t score = evenness(fields); score > best_score) {
+      best_score = score;
+      best = separator;
     }
   }
   return best;

@@ -11,6 +11,9 @@
 namespace erp_bridge::sheets {
 namespace {
 
+// "Total" or "Grand total:", but not "Total Care".
+bool is_plain_total(std::string_view label) { return is_total_label(split(label, ' ').back()); }
+
 bool has_kind(const Grid& grid, size_t line, Kind kind) {
   return std::ranges::count(grid.cells(line), kind, &Cell::kind) > 0;
 }
@@ -44,8 +47,8 @@ class Sums {
   }
   void clear() { sums_.clear(); }
 
-  // About half of its numbers: the others may be averages or shares. Amounts that were rounded
-  // for the file may be a cent or two off their total.
+  // Most of its numbers must match, or one if it is plainly called a total, since the others may
+  // be averages or shares. Amounts rounded for the file may be a cent or two off their total.
   bool are_in(size_t line) const {
     int balance = 0;
     bool any = false;
@@ -57,7 +60,7 @@ class Sums {
       any |= matches;
       balance += matches ? 1 : -1;
     }
-    return any && balance >= -1;
+    return balance > 0 || (any && is_plain_total(grid_.text(grid_.cells(line).front())));
   }
 
  private:

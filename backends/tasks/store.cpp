@@ -77,7 +77,8 @@ class Filter {
   }
 
   int64_t count(TaskFile& file) const {
-    sqlite::Statement& sum = bound(file, "SELECT coalesce(sum(tasks), 0) FROM task_counts" + where_);
+    sqlite::Statement& sum =
+        bound(file, "SELECT coalesce(sum(tasks), 0) FROM task_counts" + where_);
     sum.step();
     const int64_t total = sum.integer(0);
     sum.reset();

@@ -35,6 +35,10 @@ def orders() -> list[Row]:
     ]
 
 
+def plain(cell: Cell) -> str:
+    return str(cell)
+
+
 def german(cell: Cell) -> str:
     if isinstance(cell, float):
         return f"{cell:,.2f} €".translate(str.maketrans(",.", ".,"))
@@ -100,7 +104,7 @@ def measure(folder: str, name: str) -> None:
 def run() -> None:
     rows = [HEADER, *orders()]
     with tempfile.TemporaryDirectory() as folder:
-        for name, separator, form in (("plain.csv", ",", str), ("german.csv", ";", german)):
+        for name, separator, form in (("plain.csv", ",", plain), ("german.csv", ";", german)):
             lines = (separator.join(map(form, row)) + "\r\n" for row in rows)
             Path(folder, name).write_bytes("".join(lines).encode())
         write_workbook(Path(folder, "book.xlsx"), rows)

@@ -68,7 +68,8 @@ TEST_F(Sqlite, AStoreAndItsLogArePrivate) {
 TEST_F(Sqlite, MissingMigrationsAreAppliedAllOrNone) {
   open_store(file, steps(1));
   EXPECT_THROW(open_store(file, steps(3)), Failure);
-  EXPECT_EQ(open_store(file, steps(1)).integer_of("SELECT count(*) FROM pragma_table_info('t')"), 1);
+  EXPECT_EQ(open_store(file, steps(1)).integer_of("SELECT count(*) FROM pragma_table_info('t')"),
+            1);
   EXPECT_EQ(open_store(file, steps(2)).integer_of("SELECT sum(a + b) FROM t"), 3);
 }
 

@@ -26,6 +26,8 @@ TEST_F(Csv, FilesAsPeopleSaveThemGiveTheRowsOfACleanOne) {
            "Salary report,,,\n" + clean,
            "Company,Acme\nExported,2024-05-01\n" + clean,
            "Article,,Sale,\n" + clean,
+           "Acme, Ghent\nSales, net\nJan, "
+           "2024\nCode;Item;Day;Amount\n00123;Café;2024-01-31;1234,5\n10456;Tea;2024-02-01;-20,0",
            "Acme,Sales,Page 1\nFrom,2024-01-01,\n" + clean,
            replace_all(clean, "-20", "－２０"),
            "Code,Item,Day,Amount\n-,,,EUR\n" + body,

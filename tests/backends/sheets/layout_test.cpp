@@ -57,6 +57,8 @@ TEST_F(Layout, ARowIsATotalOnlyIfItAddsUp) {
   EXPECT_EQ(sections["rows"], parsed(R"([["a",1],["b",2],["c",4]])"));
   EXPECT_TRUE(has(notes_in(sections), "4:4, 6:6, 7:7"));
   EXPECT_EQ(read("S!7:7")["rows"], parsed(R"([["Grand total",7]])"));
+  EXPECT_EQ(read_csv("Item,Qty,Price\na,1,4\nb,2,6\nTotal,3,5\n")["total"], 2);
+  EXPECT_EQ(read_csv("Item,Qty,Price\na,1,4\nb,2,6\nTotal Care,3,5\n")["total"], 3);
   const Json customer = read_csv("Supplier,Due\nShell,10\nTotal,25\n");
   EXPECT_EQ(customer["total"], 2);
   EXPECT_TRUE(has(notes_in(customer), "Row 3 is labelled as a total"));

@@ -126,12 +126,12 @@ TEST_F(Workbook, TabsAndNamedRangesAreFoundAndHiddenTabsAreNot) {
   const auto tab = [](const std::string& n) {
     return row(text("N")) + row(number(n)) + row(number(n + "0"));
   };
-  save(
-      {.tabs = {{"name='Old' state='hidden'", tab("9")},
-                {"name='Q1'", tab("1")},
-                {"name=\"Jon's\"", tab("2")}},
-       .settings = "<definedNames><definedName name='Last'>'Jon''s'!$A$3</definedName><definedName "
-                   "name='Kept'>Old!$A$2</definedName></definedNames>"});
+  save({.tabs = {{"name='Old' state='hidden'", tab("9")},
+                 {"name='Q1'", tab("1")},
+                 {"name=\"Jon's\"", tab("2")}},
+        .settings =
+            "<definedNames><definedName name='Last'>'Jon''s'!$A$3</definedName><definedName "
+            "name='Kept'>Old!$A$2</definedName></definedNames>"});
   for (const auto& [range, first] : std::map<std::string, int>{{"Book", 1},
                                                                {"q1", 1},
                                                                {"Book!Q1", 1},

@@ -30,7 +30,8 @@ TEST_F(TaskTools, WorkWhileTheErpIsReadOnlyAndDown) {
   EXPECT_EQ(task["status"], "open");
   EXPECT_EQ(task["priority"], "medium");
   EXPECT_EQ(task["created_by"], "local-stdio");
-  const Json done = bridge.call("update_task_status", {{"task_id", task["id"]}, {"status", "done"}});
+  const Json done =
+      bridge.call("update_task_status", {{"task_id", task["id"]}, {"status", "done"}});
   EXPECT_EQ(bridge.call("list_tasks", {{"assignee", "ZOË"}, {"status", "done"}}),
             Json({{"total", 1}, {"count", 1}, {"tasks", {done}}}));
 }
@@ -52,9 +53,10 @@ TEST_F(TaskTools, RefuseBadArgumentsByName) {
 }
 
 TEST_F(TaskTools, MaskTextOnTheWayOutAndKeepTheAssigneeUsable) {
-  const Json task = Bridge(settings()).call("create_task", {{"title", "Mail mia@shop.example"},
-                                                            {"description", "Or +32 470 12 34 67"},
-                                                            {"assignee", "ann@own.example"}});
+  const Json task = Bridge(settings())
+                        .call("create_task", {{"title", "Mail mia@shop.example"},
+                                              {"description", "Or +32 470 12 34 67"},
+                                              {"assignee", "ann@own.example"}});
   EXPECT_EQ(task["title"], "Mail m***@shop.example");
   EXPECT_EQ(task["description"], "Or ***67");
   const Json filter = {{"assignee", task["assignee"]}};
