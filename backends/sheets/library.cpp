@@ -59,7 +59,8 @@ void Library::keep(Kept kept) {
   size_t count = 0;
   std::erase_if(kept_, [&](const Kept& each) {
     bytes += each.sheet->grid.bytes();
-    return ++count > 1 && (bytes > kKeptBytes || count > kKeptSheets);
+    ++count;
+    return count > 1 && (bytes > kKeptBytes || count > kKeptSheets);
   });
 }
 

@@ -26,8 +26,7 @@ TEST_F(Csv, FilesAsPeopleSaveThemGiveTheRowsOfACleanOne) {
            "Salary report,,,\n" + clean,
            "Company,Acme\nExported,2024-05-01\n" + clean,
            "Article,,Sale,\n" + clean,
-           "Acme, Ghent\nSales, net\nJan, "
-           "2024\nCode;Item;Day;Amount\n00123;Café;2024-01-31;1234,5\n10456;Tea;2024-02-01;-20,0",
+           "Acme, Ghent\nSales, net\nJan, 2024\n" + replace_all(replace_all(replace_all(clean, ",", ";"), ".", ","), "-20", "-20,0"),
            "Acme,Sales,Page 1\nFrom,2024-01-01,\n" + clean,
            replace_all(clean, "-20", "－２０"),
            "Code,Item,Day,Amount\n-,,,EUR\n" + body,
@@ -61,8 +60,8 @@ TEST_F(Csv, AmountsSurviveEveryLocale) {
     std::string text = "Whole" + separator + "Amount\n";
     Json expected;
     for (int row = 0; row < 100; ++row) {
-      const int64_t whole = random() % (int64_t{10} << (row % 28));
-      const int64_t cents = random() % 100;
+      const uint64_t whole = random() % (uint64_t{10} << (row % 28));
+      const uint64_t cents = random() % 100;
       std::string digits = std::to_string(whole);
       for (int at = static_cast<int>(digits.size()) - 3; at > 0; at -= 3)
         digits.insert(at, thousands);
