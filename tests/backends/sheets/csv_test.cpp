@@ -26,7 +26,8 @@ TEST_F(Csv, FilesAsPeopleSaveThemGiveTheRowsOfACleanOne) {
            "Salary report,,,\n" + clean,
            "Company,Acme\nExported,2024-05-01\n" + clean,
            "Article,,Sale,\n" + clean,
-           "Acme, Ghent\nSales, net\nJan, 2024\n" + replace_all(replace_all(replace_all(clean, ",", ";"), ".", ","), "-20", "-20,0"),
+           "Acme, Ghent\nSales, net\nJan, 2024\n" +
+               replace_all(replace_all(replace_all(clean, ",", ";"), ".", ","), "-20", "-20,0"),
            "Acme,Sales,Page 1\nFrom,2024-01-01,\n" + clean,
            replace_all(clean, "-20", "－２０"),
            "Code,Item,Day,Amount\n-,,,EUR\n" + body,

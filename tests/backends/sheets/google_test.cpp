@@ -33,7 +33,8 @@ std::string from_base64url(std::string_view part) {
   std::string text = replace_all(replace_all(part, "-", "+"), "_", "/");
   text.resize((text.size() + 3) / 4 * 4, '=');
   std::string bytes(text.size(), '\0');
-  EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()), bytes_of(text), static_cast<int>(text.size()));
+  EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()), bytes_of(text),
+                  static_cast<int>(text.size()));
   return bytes.substr(0, part.size() * 3 / 4);
 }
 
