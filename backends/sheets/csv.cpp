@@ -99,20 +99,20 @@ bool is_one_column_of_numbers(std::string_view sample) {
          });
 }
 
-// How much lines with these numbers of fields look like a table. An unbroken run counts most:
+// How much lines with these numbers of fields look like a table. The last unbroken run counts most:
 // decimal commas split every row but the header, and commas in a title must not make up for that.
 size_t evenness(const std::vector<uint32_t>& fields) {
   constexpr size_t kWeightOfRun = 4;
   std::map<uint32_t, size_t> lines_with;
   size_t most_alike = 0;
   size_t run = 0;
-  size_t longest_run = 0;
+  size_t last_run = 0;
   for (const uint32_t count : fields) {
     run = count > 1 ? run + 1 : 0;
-    longest_run = std::max(longest_run, run);
+    if (run > 1) last_run = run;
     if (count > 1) most_alike = std::max(most_alike, ++lines_with[count]);
   }
-  return kWeightOfRun * longest_run + most_alike;
+  return kWeightOfRun * last_run + most_alike;
 }
 
 // The comma has other uses, so it comes last and must do better.

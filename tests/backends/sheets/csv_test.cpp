@@ -11,7 +11,8 @@ using Csv = SheetFolder;
 TEST_F(Csv, FilesAsPeopleSaveThemGiveTheRowsOfACleanOne) {
   const std::string clean =
       "Code,Item,Day,Amount\n00123,Café,2024-01-31,1234.5\n10456,Tea,2024-02-01,-20\n";
-  const std::string body = clean.substr(clean.find('\n') + 1);
+  const std::string header = clean.substr(0, clean.find('\n') + 1);
+  const std::string body = clean.substr(header.size());
   for (const std::string& text : std::vector<std::string>{
            clean,
            "\xEF\xBB\xBF" + replace_all(clean, "\n", "\r\n"),
@@ -35,11 +36,12 @@ TEST_F(Csv, FilesAsPeopleSaveThemGiveTheRowsOfACleanOne) {
            "Code,Item,Day,Amount\n,,,(net)\n" + body,
            clean + "Total,,,1214.50\n",
            clean + "\n,,,1214.50\n",
-           "Code;Item;Day;Amount\n00123;Café;31.01.2024;1.234,50\n10456;Tea;01.02.2024;20,00-",
-           "Code;Item;Day;Amount\n00123;Café;31/01/2024;1\u202F234,5 €\n10456;Tea;01/02/2024;−20 €",
-           "Code,Item,Day,Amount\n00123,Café,1/31/2024,\"$1,234.50\"\n10456,Tea,2/1/2024,($20.00)",
-           "Code,Item,Day,Amount\n00123,Café,31 Jan 2024,1.2345E+03\n10456,Tea,\"Feb 1, "
-           "2024\",-20.0",
+           replace_all(header, ",", ";") +
+               "00123;Café;31.01.2024;1.234,50\n10456;Tea;01.02.2024;20,00-",
+           replace_all(header, ",", ";") +
+               "00123;Café;31/01/2024;1\u202F234,5 €\n10456;Tea;1/2/2024;−20€",
+           header + "00123,Café,1/31/2024,\"$1,234.50\"\n10456,Tea,2/1/2024,($20.00)",
+           header + "00123,Café,31 Jan 2024,1.2345E+03\n10456,Tea,\"Feb 1, 2024\",-20.0",
        }) {
     const Json result = read_csv(text);
     EXPECT_EQ(names_in(result), Json({"Code", "Item", "Day", "Amount"})) << text;
