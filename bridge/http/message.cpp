@@ -1,6 +1,7 @@
 #include "bridge/http/message.h"
 
-#include <strings.h>
+#include <algorithm>
+#include <cctype>
 
 #include "backends/common/json_writer.h"
 #include "backends/common/text.h"
@@ -28,7 +29,8 @@ Response refusal(int status, std::string_view code, std::string_view description
 }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && (a.empty() || ::strncasecmp(a.data(), b.data(), a.size()) == 0);
+  return std::ranges::equal(
+      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
 }  // namespace erp_bridge::http
