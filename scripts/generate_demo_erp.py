@@ -143,6 +143,29 @@ Verpakking Vouwlijn BV|Breda|NL|90|2|0|0|30
 Officina Vaporetta Srl|Milan|IT|150|1|-5|0|60"""
 SUPPLIED = {"Greenwake": "RAW-ARA", "Verpakking": "RAW-BAG", "Officina": "EQP-GRD"}
 CONTACTS = [("Lotte Verbraecken", 1), ("Anatole Ferrandin", 3), ("Morag Pennycuik", 5)]
+REGIONS = {
+    "Wallonia": ("Liège", "Namur", "Dinant"),
+    "Brussels": ("Brussels",),
+}
+REGION_BY_COUNTRY = {
+    "BE": "Flanders",
+    "NL": "Netherlands",
+    "DE": "Germany",
+    "FR": "France",
+    "GB": "United Kingdom",
+    "IT": "Italy",
+}
+# By customer id. The others are cafés.
+SEGMENTS = {
+    "Hotels": (1, 10, 21, 26),
+    "Restaurants": (3, 18, 19),
+    "Shops": (6, 8, 12, 13, 22, 25, 27),
+    "Offices": (9, 20, 24),
+    "Institutions": (15, 23, 28),
+    "Suppliers": (29, 30, 31),
+}
+# customer id, days since the order, days promised
+OPEN_ORDERS = [(10, 31, 7), (6, 24, 10), (4, 15, 7), (12, 11, 5), (2, 6, 4), (1, 4, 7), (9, 2, 5), (5, 1, 10)]
 DIAL_CODES = {"BE": 32, "NL": 31, "DE": 49, "FR": 33, "GB": 44, "IT": 39}
 STREETS = ["Lantern Quay", "Heron Lane", "Old Mill Row", "Linden Square", "Ropewalk"]
 
@@ -180,7 +203,12 @@ def partner_record(party: Party, number: int, contact: str = "") -> Record:
     if number % 9:
         record["phone"] = f"+{DIAL_CODES[party.country]} 0 555 01 {number + 10}"
     record |= {"city": party.city, "country": party.country}
+    record["region"] = next(
+        (name for name, cities in REGIONS.items() if party.city in cities),
+        REGION_BY_COUNTRY[party.country],
+    )
     if not contact:
+        record["segment"] = next((s for s, ids in SEGMENTS.items() if party.id in ids), "Cafés")
         record["street"] = f"{rng.randint(1, 180)} {rng.choice(STREETS)}"
         record["postal_code"] = str(rng.randint(1000, 9999))
         record["tax_id"] = f"{party.country}000{rng.randint(100000, 999999)}"
@@ -317,6 +345,12 @@ def main() -> None:
     write("products.json", [vars(product) | {"currency": "EUR"} for product in PRODUCTS])
     invoices = all_invoices(customers, suppliers)
     write("invoices.json", [invoice_record(n, invoice) for n, invoice in enumerate(invoices, 1)])
+    orders = []
+    for number, (customer, days_ago, promised) in enumerate(OPEN_ORDERS, len(invoices) + 1):
+        party = customers[customer - 1]
+        order = Invoice(party, days_ago, sale_lines(party), state="draft")
+        orders.append(invoice_record(number, order) | {"terms": promised})
+    write("open_orders.json", orders)
 
 
 if __name__ == "__main__":

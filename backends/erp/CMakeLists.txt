@@ -1,1 +1,2 @@
-erp_bridge_library(erp PUBLIC common privacy)
+find_package(date REQUIRED)
+erp_bridge_library(erp PUBLIC common privacy PRIVATE date::date-tz OpenSSL::Crypto)

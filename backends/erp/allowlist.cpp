@@ -22,6 +22,15 @@ class GuardedBackend final : public Backend {
   Slice<Product> search_products(const ProductQuery& query, const Deadline& deadline) override {
     return admit(kSearchProducts).search_products(query, deadline);
   }
+  Survey survey(const SurveyQuery& query, const Deadline& deadline) override {
+    return admit(kSurvey).survey(query, deadline);
+  }
+  Batch read_batch(const BatchQuery& query, const Deadline& deadline) override {
+    return admit(kReadBatch).read_batch(query, deadline);
+  }
+  std::vector<Id> list_ids(const BatchQuery& query, const Deadline& deadline) override {
+    return admit(kListIds).list_ids(query, deadline);
+  }
   std::string describe(const Deadline& deadline) override { return inner_->describe(deadline); }
 
  private:
@@ -44,7 +53,8 @@ void Allowlist::require(std::string_view method) const {
 }
 
 const Allowlist& read_only_methods() {
-  static const Allowlist methods{kListInvoices, kGetPartner, kSearchProducts};
+  static const Allowlist methods{kListInvoices, kGetPartner, kSearchProducts,
+                                 kSurvey,       kReadBatch,  kListIds};
   return methods;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "backends/common/deadline.h"
+#include "backends/erp/books.h"
 #include "backends/erp/query.h"
 
 namespace erp_bridge::erp {
@@ -24,6 +25,11 @@ class Backend {
   // By name, then by id. Archived products are left out.
   virtual Slice<Product> search_products(const ProductQuery& query, const Deadline& deadline) = 0;
 
+  // For the mirror. Invoices are the customers' only; archived records are included.
+  virtual Survey survey(const SurveyQuery& query, const Deadline& deadline) = 0;
+  virtual Batch read_batch(const BatchQuery& query, const Deadline& deadline) = 0;
+  virtual std::vector<Id> list_ids(const BatchQuery& query, const Deadline& deadline) = 0;
+
   // What answers and as whom, for `doctor`. Logs in if it has to.
   virtual std::string describe(const Deadline& deadline) = 0;
 };
@@ -32,5 +38,8 @@ class Backend {
 inline constexpr std::string_view kListInvoices = "invoices.list";
 inline constexpr std::string_view kGetPartner = "partners.get";
 inline constexpr std::string_view kSearchProducts = "products.search";
+inline constexpr std::string_view kSurvey = "books.survey";
+inline constexpr std::string_view kReadBatch = "books.read";
+inline constexpr std::string_view kListIds = "books.ids";
 
 }  // namespace erp_bridge::erp

@@ -3,14 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "backends/common/text.h"
 
 namespace erp_bridge::erp {
 namespace {
 
-template <class Row>
-Slice<Row> slice_of(const std::vector<Row>& all, const Paging& paging, auto&& wanted) {
+template <class Rows, class Row = std::ranges::range_value_t<Rows>>
+Slice<Row> slice_of(const Rows& all, const Paging& paging, auto&& wanted) {
   Slice<Row> slice;
   for (const Row& row : all) {
     if (!wanted(row)) continue;
@@ -29,8 +30,15 @@ bool contains(const Text& text, const std::string& folded_part) {
 }  // namespace
 
 Slice<Invoice> DemoBackend::list_invoices(const InvoiceQuery& query, const Deadline& /*deadline*/) {
-  return slice_of(company()->invoices, query,
-                  [&](const Invoice& invoice) { return query.matches(invoice); });
+  const auto loaded = company();
+  const auto wanted = [&](const Invoice& invoice) { return query.matches(invoice); };
+  if (generated_ == 0) return slice_of(loaded->invoices, query, wanted);
+  const auto nth_newest = [&](int n) {
+    return loaded->generated_invoice(generated_ - n, generated_);
+  };
+  return slice_of(
+      std::views::iota(0, static_cast<int>(generated_)) | std::views::transform(nth_newest), query,
+      wanted);
 }
 
 std::optional<Partner> DemoBackend::get_partner(Id id, const Deadline& /*deadline*/) {
@@ -49,6 +57,18 @@ Slice<Product> DemoBackend::search_products(const ProductQuery& query,
   });
 }
 
+Survey DemoBackend::survey(const SurveyQuery& query, const Deadline& /*deadline*/) {
+  return books()->survey(query);
+}
+
+Batch DemoBackend::read_batch(const BatchQuery& query, const Deadline& /*deadline*/) {
+  return books()->read_batch(query);
+}
+
+std::vector<Id> DemoBackend::list_ids(const BatchQuery& query, const Deadline& /*deadline*/) {
+  return books()->list_ids(query);
+}
+
 std::string DemoBackend::describe(const Deadline& /*deadline*/) {
   return fmt::format("The built-in demo company, {}", DemoCompany::kName);
 }
@@ -57,9 +77,19 @@ std::shared_ptr<const DemoCompany> DemoBackend::company() {
   const Date today = today_();
   const std::lock_guard lock(mutex_);
   if (!company_ || company_->today != today) {
-    company_ = std::make_shared<const DemoCompany>(DemoCompany::load(today));
+    auto loaded = std::make_shared<DemoCompany>(DemoCompany::load(today));
+    if (generated_ > 0) loaded->grow_for(generated_);
+    company_ = std::move(loaded);
+    books_.reset();
   }
   return company_;
+}
+
+std::shared_ptr<const DemoBooks> DemoBackend::books() {
+  company();
+  const std::lock_guard lock(mutex_);
+  if (!books_) books_ = std::make_shared<const DemoBooks>(company_, generated_);
+  return books_;
 }
 
 }  // namespace erp_bridge::erp

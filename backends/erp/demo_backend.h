@@ -5,26 +5,34 @@
 #include <mutex>
 
 #include "backends/erp/backend.h"
-#include "backends/erp/demo_company.h"
+#include "backends/erp/demo_books.h"
 
 namespace erp_bridge::erp {
 
 // The demo company, from memory. It is loaded on first use, and again when the day changes.
 class DemoBackend final : public Backend {
  public:
-  explicit DemoBackend(std::function<Date()> today = Date::today) : today_(std::move(today)) {}
+  // `generated`, if above 0, replaces the invoices with that many made-up ones.
+  explicit DemoBackend(std::function<Date()> today = Date::today, int64_t generated = 0)
+      : today_(std::move(today)), generated_(generated) {}
 
   Slice<Invoice> list_invoices(const InvoiceQuery& query, const Deadline& deadline) override;
   std::optional<Partner> get_partner(Id id, const Deadline& deadline) override;
   Slice<Product> search_products(const ProductQuery& query, const Deadline& deadline) override;
+  Survey survey(const SurveyQuery& query, const Deadline& deadline) override;
+  Batch read_batch(const BatchQuery& query, const Deadline& deadline) override;
+  std::vector<Id> list_ids(const BatchQuery& query, const Deadline& deadline) override;
   std::string describe(const Deadline& deadline) override;
 
  private:
   std::shared_ptr<const DemoCompany> company();
+  std::shared_ptr<const DemoBooks> books();
 
   std::function<Date()> today_;
+  int64_t generated_;
   std::mutex mutex_;
   std::shared_ptr<const DemoCompany> company_;  // guarded by mutex_
+  std::shared_ptr<const DemoBooks> books_;      // guarded by mutex_
 };
 
 }  // namespace erp_bridge::erp

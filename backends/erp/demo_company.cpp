@@ -1,6 +1,7 @@
 #include "backends/erp/demo_company.h"
 
 #include <algorithm>
+#include <random>
 #include <stdexcept>
 
 #include "backends/common/codec.h"
@@ -32,6 +33,7 @@ struct PaymentFixture {
   }
 };
 
+// An open order is written as a draft invoice, due on the promised day.
 struct InvoiceFixture {
   Id id = 0;
   Text number;
@@ -81,17 +83,18 @@ const Record& by_id(const std::vector<Record>& records, Id id) {
 Invoice invoice_of(InvoiceFixture fixture, const DemoCompany& company) {
   const int digits = currency_digits(fixture.currency);
   const Date date = company.today - static_cast<int>(fixture.days_ago);
-  Invoice invoice{.id = fixture.id,
-                  .number = std::move(fixture.number),
-                  .reference = std::move(fixture.reference),
-                  .kind = fixture.kind,
-                  .state = fixture.state,
-                  .credited_in_full = fixture.credited_in_full,
-                  .partner_id = fixture.partner_id,
-                  .partner_name = by_id(company.partners, fixture.partner_id).name,
-                  .date = date,
-                  .due_date = date + static_cast<int>(fixture.terms),
-                  .currency = std::move(fixture.currency)};
+  Invoice invoice{
+      .id = fixture.id,
+      .number = std::move(fixture.number),
+      .reference = std::move(fixture.reference),
+      .kind = fixture.kind,
+      .state = fixture.state,
+      .credited_in_full = fixture.credited_in_full,
+      .partner_id = fixture.partner_id,
+      .partner_name = company.partners.at(static_cast<size_t>(fixture.partner_id - 1)).name,
+      .date = date,
+      .due_date = date + static_cast<int>(fixture.terms),
+      .currency = std::move(fixture.currency)};
   invoice.lines.reserve(fixture.lines.size());
   for (const LineFixture& line : fixture.lines) {
     invoice.lines.push_back({.product_id = line.product_id,
@@ -128,9 +131,63 @@ DemoCompany DemoCompany::load(Date today) {
   });
   company.invoices.reserve(fixtures.size());
   for (InvoiceFixture& fixture : fixtures) {
+    if (!fixture.payments.empty()) {
+      company.last_payments[fixture.id] =
+          today - static_cast<int>(fixture.payments.back().days_ago);
+    }
     company.invoices.push_back(invoice_of(std::move(fixture), company));
   }
   return company;
+}
+
+std::vector<Invoice> DemoCompany::open_orders() const {
+  std::vector<Invoice> orders;
+  for (InvoiceFixture& fixture : read_fixture<InvoiceFixture>("demo_data/erp/open_orders.json")) {
+    orders.push_back(invoice_of(std::move(fixture), *this));
+  }
+  return orders;
+}
+
+Invoice DemoCompany::generated_invoice(Id id, int64_t count) const {
+  constexpr int64_t kHistoryDays = 3 * 365;
+  constexpr int kLines = 5;
+  const uint64_t state = static_cast<uint64_t>(id) * 0x9E3779B97F4A7C15U;
+  std::minstd_rand random(state >> 33);
+  const auto below = [&](int64_t bound) { return static_cast<int64_t>(random()) % bound; };
+  InvoiceFixture fixture{.id = id,
+                         .partner_id = 1 + below(std::ssize(partners)),
+                         .days_ago = (count - id) * kHistoryDays / count,
+                         .terms = 30};
+  if (id % 40 == 0) fixture.kind = InvoiceKind::kCreditNote;
+  if (fixture.days_ago < 20 && id % 9 == 0) {
+    fixture.state = InvoiceState::kDraft;
+  } else {
+    fixture.number = fmt::format("INV-{:07}", id);
+    if (fixture.days_ago >= kGeneratedDaysToPay && below(50) > 0)
+      fixture.state = InvoiceState::kPaid;
+  }
+  if (partners[static_cast<size_t>(fixture.partner_id - 1)].country == "GB")
+    fixture.currency = "GBP";
+  for (int line = 0; line < kLines; ++line) {
+    const Product& product = products[static_cast<size_t>(below(std::ssize(products)))];
+    const Decimal quantity(1 + below(12));
+    fixture.lines.push_back(
+        {product.id, is_credit(fixture.kind) ? -quantity : quantity, *product.price});
+  }
+  return invoice_of(std::move(fixture), *this);
+}
+
+void DemoCompany::grow_for(int64_t invoice_count) {
+  constexpr int64_t kInvoicesEach = 40;
+  const size_t own = partners.size();
+  while (std::ssize(partners) < invoice_count / kInvoicesEach) {
+    Partner branch = partners[partners.size() % own];
+    branch.id = std::ssize(partners) + 1;
+    branch.name = fmt::format("{} {}", *branch.name, partners.size() / own + 1);
+    partners.push_back(std::move(branch));
+  }
+  invoices.clear();
+  last_payments.clear();
 }
 
 }  // namespace erp_bridge::erp

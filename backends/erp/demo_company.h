@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,13 +12,24 @@ namespace erp_bridge::erp {
 struct DemoCompany {
   static constexpr std::string_view kName = "Quillfeather Coffee Roasters";
 
+  static constexpr int kGeneratedDaysToPay = 45;  // at most
+
   Date today;
-  std::vector<Partner> partners;
+  std::vector<Partner> partners;  // by id, from 1
   std::vector<Product> products;
   std::vector<Invoice> invoices;
+  std::map<Id, Date> last_payments;  // by invoice
 
   // The fixtures count days back from `today`.
   static DemoCompany load(Date today);
+
+  // Confirmed and not yet invoiced, each as the invoice it will become, due on the promised day.
+  std::vector<Invoice> open_orders() const;
+
+  // To try a size: adds partners to suit that many invoices, and drops the fixtures' own. Each
+  // invoice is made when it is needed, with five lines; higher ids are later.
+  void grow_for(int64_t invoice_count);
+  Invoice generated_invoice(Id id, int64_t count) const;
 };
 
 }  // namespace erp_bridge::erp

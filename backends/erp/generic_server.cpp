@@ -27,6 +27,15 @@ std::optional<std::string> result_of(Backend& backend, std::string_view method, 
     const Id id = decode<PartnerQuery>(params, Input::kRecords).partner_id;
     return encode(backend.get_partner(id, deadline));
   }
+  if (method == kSurvey) {
+    return encode(backend.survey(decode<SurveyQuery>(params, Input::kRecords), deadline));
+  }
+  if (method == kReadBatch) {
+    return encode(backend.read_batch(decode<BatchQuery>(params, Input::kRecords), deadline));
+  }
+  if (method == kListIds) {
+    return encode(backend.list_ids(decode<BatchQuery>(params, Input::kRecords), deadline));
+  }
   return std::nullopt;
 }
 

@@ -63,6 +63,18 @@ Slice<Product> JsonRpcBackend::search_products(const ProductQuery& query,
   return with_dialect(deadline, [&](Backend& erp) { return erp.search_products(query, deadline); });
 }
 
+Survey JsonRpcBackend::survey(const SurveyQuery& query, const Deadline& deadline) {
+  return with_dialect(deadline, [&](Backend& erp) { return erp.survey(query, deadline); });
+}
+
+Batch JsonRpcBackend::read_batch(const BatchQuery& query, const Deadline& deadline) {
+  return with_dialect(deadline, [&](Backend& erp) { return erp.read_batch(query, deadline); });
+}
+
+std::vector<Id> JsonRpcBackend::list_ids(const BatchQuery& query, const Deadline& deadline) {
+  return with_dialect(deadline, [&](Backend& erp) { return erp.list_ids(query, deadline); });
+}
+
 std::string JsonRpcBackend::describe(const Deadline& deadline) {
   return with_dialect(deadline, [&](Backend& erp) { return erp.describe(deadline); });
 }

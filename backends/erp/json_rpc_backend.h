@@ -16,6 +16,9 @@ class JsonRpcBackend final : public Backend {
   Slice<Invoice> list_invoices(const InvoiceQuery& query, const Deadline& deadline) override;
   std::optional<Partner> get_partner(Id id, const Deadline& deadline) override;
   Slice<Product> search_products(const ProductQuery& query, const Deadline& deadline) override;
+  Survey survey(const SurveyQuery& query, const Deadline& deadline) override;
+  Batch read_batch(const BatchQuery& query, const Deadline& deadline) override;
+  std::vector<Id> list_ids(const BatchQuery& query, const Deadline& deadline) override;
   std::string describe(const Deadline& deadline) override;
 
  private:

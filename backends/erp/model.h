@@ -26,7 +26,9 @@ struct Partner {
   Text street;
   Text postal_code;
   Text city;
+  Text region;
   Text country;
+  Text segment;
   Text tax_id;
   bool active = true;
 
@@ -42,7 +44,9 @@ struct Partner {
     field("street", &Partner::street, "");
     field("postal_code", &Partner::postal_code, "");
     field("city", &Partner::city, "");
+    field("region", &Partner::region, "State or province.");
     field("country", &Partner::country, "ISO 3166 code, such as BE.");
+    field("segment", &Partner::segment, "Its industry or category.");
     field("tax_id", &Partner::tax_id, "");
     field("active", &Partner::active, "False when archived.", {.defaulted = true});
   }
@@ -56,6 +60,7 @@ struct Product {
   std::optional<Decimal> price;
   std::string currency;
   Text unit;
+  std::optional<bool> archived;
 
   static void fields(auto&& field) {
     field("id", &Product::id, "");
@@ -65,6 +70,7 @@ struct Product {
     field("price", &Product::price, "List price of one unit.");
     field("currency", &Product::currency, "ISO 4217 code.");
     field("unit", &Product::unit, "");
+    field("archived", &Product::archived, "");
   }
 };
 

@@ -25,7 +25,9 @@ constexpr auto kPartnerFields = std::to_array<TextField<Partner>>({
     {&Partner::street, {"erp_partners", "street", DataClass::kStreet}},
     {&Partner::postal_code, {"erp_partners", "postal_code", DataClass::kStreet}},
     {&Partner::city, {"erp_partners", "city"}},
+    {&Partner::region, {"erp_partners", "region"}},
     {&Partner::country, {"erp_partners", "country"}},
+    {&Partner::segment, {"erp_partners", "segment"}},
     {&Partner::tax_id, {"erp_partners", "tax_id", DataClass::kTaxId}},
 });
 
@@ -55,6 +57,11 @@ void protect_code(const Column& column, Text& code, const privacy::Policy& polic
 
 }  // namespace
 
+Column deciding_column(const Column& column, const privacy::Policy& policy) {
+  const bool is_copy = column.name == kInvoicedName.name && policy.decide(column).setting.empty();
+  return is_copy ? kCustomerName : column;
+}
+
 void protect(Partner& partner, const privacy::Policy& policy) {
   policy.apply(partner.is_person ? kContactName : kCustomerName, partner.name);
   for (const auto& field : kPartnerFields) policy.apply(field.column, partner.*field.member);
@@ -66,9 +73,7 @@ void protect(Product& product, const privacy::Policy& policy) {
 }
 
 void protect(Invoice& invoice, const privacy::Policy& policy) {
-  // Unless it has a rule of its own, this copy of the name follows the partner's.
-  const bool by_partner_rule = policy.decide(kInvoicedName).setting.empty();
-  policy.apply(by_partner_rule ? kCustomerName : kInvoicedName, invoice.partner_name);
+  policy.apply(deciding_column(kInvoicedName, policy), invoice.partner_name);
   protect_code(kNumber, invoice.number, policy);
   policy.apply(kReference, invoice.reference);
   for (InvoiceLine& line : invoice.lines) policy.apply(kDescription, line.description);

@@ -66,12 +66,20 @@ int parse_and_run(int argc, const char* const* argv) {
   const CLI::App* doctor_command =
       app.add_subcommand("doctor", "Check the settings and every source.");
 
+  bool from_scratch = false;
+  CLI::App* sync_command = app.add_subcommand("sync", "Refresh the local mirror of the ERP.");
+  sync_command->add_flag("--full", from_scratch, "Read everything again, not only what changed.");
+
   int port = 8070;
+  int64_t invoices = 0;
   CLI::App* demo_erp_command =
       app.add_subcommand("demo-erp", "Serve the demo company as a generic JSON-RPC ERP.");
   demo_erp_command->add_option("--port", port, "Port on 127.0.0.1; 0 takes a free one.")
       ->check(CLI::Range(0, 65535))
       ->capture_default_str();
+
+  demo_erp_command->add_option("--invoices", invoices, "Serve this many invoices, to try a size.")
+      ->check(CLI::Range(0, 5'000'000));
 
   std::string page;
   CLI::App* reference_command =
@@ -85,13 +93,14 @@ int parse_and_run(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
-  if (demo_erp_command->parsed()) return demo_erp(port);
+  if (demo_erp_command->parsed()) return demo_erp(port, invoices);
   if (reference_command->parsed()) return reference(page);
 
   const Configuration configuration = load_configuration(sources);
   if (doctor_command->parsed()) return doctor(configuration);
   for (const std::string& warning : configuration.warnings) log::warning(warning);
   if (call_command->parsed()) return call(configuration.settings, call_options);
+  if (sync_command->parsed()) return sync(configuration.settings, from_scratch);
   return serve(configuration.settings);
 }
 

@@ -22,7 +22,10 @@ int call(const Settings& settings, const CallOptions& options);
 
 int doctor(const Configuration& configuration);
 
-int demo_erp(int port);
+int sync(const Settings& settings, bool from_scratch);
+
+// `invoices`, if above 0, replaces the demo's own with that many generated ones.
+int demo_erp(int port, int64_t invoices);
 
 // `page` is tools, settings, env or yaml.
 int reference(const std::string& page);

@@ -9,7 +9,7 @@
 
 namespace erp_bridge::cli {
 
-int demo_erp(int port) {
+int demo_erp(int port, int64_t invoices) {
   // Blocked before any thread starts, so that only sigwait sees them.
   sigset_t stop_signals;
   sigemptyset(&stop_signals);
@@ -17,7 +17,7 @@ int demo_erp(int port) {
   sigaddset(&stop_signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
 
-  erp::DemoBackend backend;
+  erp::DemoBackend backend(Date::today, invoices);
   const http::Server server({.port = port}, [&](const http::Request& request) -> http::Response {
     if (request.method != "POST") {
       return {405, "This is erp-bridge's demo ERP. POST JSON-RPC 2.0 to it.\n", "text/plain"};

@@ -16,6 +16,8 @@ struct ErpSettings {
   std::string backend_company;
   std::filesystem::path backend_ca_file;
   bool readonly = true;
+  int64_t mirror_max_age = 300;
+  std::string company_time_zone;
 
   static void fields(auto&& field) {
     using S = ErpSettings;
@@ -34,6 +36,12 @@ struct ErpSettings {
     field("backend_ca_file", &S::backend_ca_file,
           "Certificates (PEM) to trust for the ERP, instead of the system's.");
     field("readonly", &S::readonly, "Offer no tool that changes the ERP. --allow-write clears it.");
+    field("mirror_max_age", &S::mirror_max_age,
+          "Seconds after which the ERP's mirror is refreshed before it answers. 0 is every time.",
+          {.min = 0, .max = 366 * 86400});
+    field("company_time_zone", &S::company_time_zone,
+          "Where the company's days begin, such as Europe/Brussels. Default: the ERP's own, or "
+          "else this machine's.");
   }
 };
 

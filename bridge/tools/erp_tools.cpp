@@ -99,9 +99,8 @@ std::vector<Tool> tools(const std::shared_ptr<erp::Backend>& backend, Timeout ti
   };
 }
 
-std::unique_ptr<erp::Backend> backend_for(const Settings& settings) {
-  if (settings.demo) return std::make_unique<erp::DemoBackend>();
-  return std::make_unique<erp::JsonRpcBackend>(erp::Connection{
+erp::Connection connection_of(const Settings& settings) {
+  return {
       .url = *settings.backend_url,
       .kind = settings.backend_kind,
       .api_key = settings.backend_api_key,
@@ -110,7 +109,29 @@ std::unique_ptr<erp::Backend> backend_for(const Settings& settings) {
       .database = settings.backend_database,
       .company = settings.backend_company,
       .ca_file = settings.backend_ca_file,
-  });
+  };
+}
+
+Timeout timeout_of(const Settings& settings) {
+  return {settings.request_timeout.value, "REQUEST_TIMEOUT"};
+}
+
+ErpSource source_of(std::unique_ptr<erp::Backend> unguarded, erp::MirrorOptions options) {
+  const std::shared_ptr backend = erp::behind(erp::read_only_methods(), std::move(unguarded));
+  return {backend, std::make_shared<erp::Mirror>(backend, std::move(options))};
+}
+
+void add_mirror(std::vector<Finding>& findings, const erp::Mirror& mirror) {
+  const auto snapshot = mirror.current();
+  if (!snapshot) {
+    findings.push_back(
+        {Finding::Level::kNote, "The mirror is made on first need, or by `erp-bridge sync`."});
+    return;
+  }
+  findings.push_back({Finding::Level::kOk, fmt::format("The mirror {} is as of {}.",
+                                                       snapshot->file.string(), snapshot->as_of)});
+  for (std::string& gap : snapshot->gaps())
+    findings.push_back({Finding::Level::kNote, std::move(gap)});
 }
 
 std::vector<Finding> check_health(erp::Backend& backend, Timeout timeout) {
@@ -156,19 +177,31 @@ bool is_unencrypted_and_remote(const Url& url) {
 
 }  // namespace
 
+std::optional<ErpSource> erp_source(const Settings& settings) {
+  erp::MirrorOptions options{
+      .folder = settings.state_dir() / "mirror", .max_age = {}, .timeout = timeout_of(settings)};
+  // Asking the demo costs nothing, so its mirror turns with the day.
+  if (settings.demo) return source_of(std::make_unique<erp::DemoBackend>(), options);
+  if (!settings.backend_url) return std::nullopt;
+  options.connection = connection_of(settings);
+  options.time_zone = erp::text_or_none(settings.company_time_zone);
+  options.max_age = std::chrono::seconds(settings.mirror_max_age);
+  return source_of(std::make_unique<erp::JsonRpcBackend>(options.connection), options);
+}
+
 std::optional<Family> erp_family(const Settings& settings) {
-  if (!settings.demo && !settings.backend_url) return std::nullopt;
-  const std::shared_ptr<erp::Backend> backend =
-      erp::behind(erp::read_only_methods(), backend_for(settings));
-  const Timeout timeout{settings.request_timeout.value, "REQUEST_TIMEOUT"};
+  const std::optional<ErpSource> source = erp_source(settings);
+  if (!source) return std::nullopt;
+  const Timeout timeout = timeout_of(settings);
   const bool exposed = !settings.demo && is_unencrypted_and_remote(*settings.backend_url);
   return Family{
       .name = "ERP",
       .instructions = "For the ERP's records use list_invoices, get_partner and search_products.",
-      .tools = tools(backend, timeout),
+      .tools = tools(source->backend, timeout),
       .diagnose =
           [=](const privacy::Policy& policy) {
-            std::vector<Finding> findings = check_health(*backend, timeout);
+            std::vector<Finding> findings = check_health(*source->backend, timeout);
+            add_mirror(findings, *source->mirror);
             if (exposed) {
               findings.push_back({Finding::Level::kWarning,
                                   "The login crosses the network unencrypted; use https."});

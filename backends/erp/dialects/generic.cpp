@@ -10,10 +10,29 @@
 namespace erp_bridge::erp {
 namespace {
 
-void normalise(Invoice& invoice) {
+void check_sign(const auto& invoice) {
   if (is_credit(invoice.kind) && invoice.amount_total > Decimal()) {
     throw BadValue("the credit {} has a positive 'amount_total'", invoice.id);
   }
+}
+
+void round_amounts(Document& document) {
+  const int digits = currency_digits(document.currency);
+  for (Decimal* amount : {&document.amount_untaxed, &document.amount_tax, &document.amount_total}) {
+    *amount = amount->rounded(digits);
+  }
+  for (BookedLine& line : document.lines) line.amount = line.amount.rounded(digits);
+}
+
+void normalise(BookedInvoice& invoice) {
+  if (!is_sale(invoice.kind)) throw BadValue("the invoice {} is a supplier's", invoice.id);
+  check_sign(invoice);
+  round_amounts(invoice);
+  invoice.amount_due = invoice.amount_due.rounded(currency_digits(invoice.currency));
+}
+
+void normalise(Invoice& invoice) {
+  check_sign(invoice);
   if (!invoice.amount_overdue && invoice.due_date && *invoice.due_date < Date::today()) {
     invoice.amount_overdue = invoice.amount_due;
   }
@@ -60,6 +79,32 @@ class GenericDialect final : public Backend {
     return {std::move(result.rows), result.total};
   }
 
+  Survey survey(const SurveyQuery& query, const Deadline& deadline) override {
+    auto found = ask<Survey>(kSurvey, query, deadline);
+    const auto make_safe = [&](Text& why) {
+      if (why) why = channel_.quote(*why) + ".";
+    };
+    for (const Collection each : kCollections) make_safe(found.of(each).missing);
+    make_safe(found.deliveries_missing);
+    return found;
+  }
+
+  Batch read_batch(const BatchQuery& query, const Deadline& deadline) override {
+    const JsonDocument result = call(kReadBatch, encode(query), deadline);
+    auto batch = decode<Batch>(result.root(), Input::kRecords);
+    const JsonView records = result.root()[name_of(query.collection)];
+    if (!records.is_array() || records.size() != batch.ids().size()) {
+      throw BadValue("the records are not under '{}' alone", name_of(query.collection));
+    }
+    for (BookedInvoice& invoice : batch.invoices) normalise(invoice);
+    for (Order& order : batch.orders) round_amounts(order);
+    return batch;
+  }
+
+  std::vector<Id> list_ids(const BatchQuery& query, const Deadline& deadline) override {
+    return ask<std::vector<Id>>(kListIds, query, deadline);
+  }
+
   std::string describe(const Deadline& deadline) override {
     search_products({{.limit = 1}}, deadline);
     return "A generic JSON-RPC ERP at " + channel_.connection().url.shown();
@@ -67,8 +112,13 @@ class GenericDialect final : public Backend {
 
  private:
   template <class Result>
+  Result ask(std::string_view method, const auto& query, const Deadline& deadline) {
+    return decode<Result>(call(method, encode(query), deadline).root(), Input::kRecords);
+  }
+
+  template <class Result>
   Result list(std::string_view method, const auto& query, const Deadline& deadline) {
-    auto result = decode<Result>(call(method, encode(query), deadline).root(), Input::kRecords);
+    auto result = ask<Result>(method, query, deadline);
     const auto rows = std::ssize(result.rows);
     const int64_t rest = std::max<int64_t>(result.total - query.offset, 0);
     if (rows > std::min(query.limit, rest) || (rows == 0 && rest > 0)) {
@@ -120,6 +170,12 @@ class GenericDialect final : public Backend {
   Error explain(std::string_view method, JsonView error) const {
     const std::string where = channel_.connection().url.shown();
     if (error["code"].dump() == "-32601") {
+      if (method.starts_with("books.")) {
+        return Error(
+            "The server at {} has no method '{}', which reports and SQL need; add it "
+            "there as docs/generic-dialect.md describes.",
+            where, method);
+      }
       return Error("The server at {} has no method '{}'; check BACKEND_URL and BACKEND_KIND.",
                    where, method);
     }

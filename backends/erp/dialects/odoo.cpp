@@ -4,30 +4,16 @@
 #include <nlohmann/json.hpp>
 
 #include "backends/erp/dialects/dialects.h"
-#include "backends/erp/dialects/odoo_client.h"
-#include "backends/erp/dialects/odoo_records.h"
+#include "backends/erp/dialects/odoo_books.h"
+#include "backends/erp/dialects/odoo_search.h"
 
 namespace erp_bridge::erp {
 namespace {
 
+using odoo::Domain;
+using odoo::Search;
+
 constexpr int kOldestVersion = 16;
-
-// Terms are ANDed; either() joins the next two.
-class Domain {
- public:
-  Domain& where(std::string_view field, std::string_view comparison, Json value) {
-    terms_.push_back(Json::array({field, comparison, std::move(value)}));
-    return *this;
-  }
-  Domain& either() {
-    terms_.push_back("|");
-    return *this;
-  }
-  const Json& json() const { return terms_; }
-
- private:
-  Json terms_ = Json::array();
-};
 
 void add_state(Domain& domain, InvoiceState state) {
   if (state == InvoiceState::kDraft) {
@@ -66,34 +52,6 @@ Domain product_domain(const ProductQuery& query) {
   return domain;
 }
 
-// The requests of one call.
-struct Search {
-  OdooClient& client;
-  const OdooLogin& login;
-  const Deadline& deadline;
-  std::string_view model;
-
-  JsonDocument read(const Domain& domain, const odoo::Fields& fields,
-                    Json arguments = Json::object()) const {
-    arguments["domain"] = domain.json();
-    arguments["fields"] = client.readable(login, model, fields, deadline);
-    return client.call(login, model, "search_read", std::move(arguments), deadline);
-  }
-
-  JsonDocument page(const Domain& domain, const odoo::Fields& fields, const Paging& paging,
-                    std::string_view order) const {
-    return read(domain, fields,
-                {{"limit", paging.limit}, {"offset", paging.offset}, {"order", order}});
-  }
-
-  int64_t total(const Domain& domain, const Paging& paging, size_t rows) const {
-    if (const auto shown = total_shown_by(paging, rows)) return *shown;
-    return client.call(login, model, "search_count", {{"domain", domain.json()}}, deadline)
-        .root()
-        .integer();
-  }
-};
-
 // An invoice's own due date is its last instalment's. Those that are late on an earlier one are
 // found through their ledger lines.
 void add_overdue(Domain& domain, const Search& lines, Date today) {
@@ -113,16 +71,11 @@ void add_overdue(Domain& domain, const Search& lines, Date today) {
 std::vector<Invoice> with_lines(const std::vector<JsonView>& records, const Search& lines,
                                 Date today) {
   if (records.empty()) return {};
-  Json ids = Json::array();
-  for (const JsonView record : records) ids.push_back(record["id"].integer());
   Domain domain;
-  domain.where("move_id", "in", ids);
+  domain.where("move_id", "in", odoo::ids_of(records));
   domain.where("display_type", "in", Json::array({"product", "payment_term"}));
   const JsonDocument found = lines.read(domain, odoo::line_fields(), {{"order", "sequence, id"}});
-  std::map<Id, std::vector<JsonView>> by_invoice;
-  for (const JsonView line : found.root().elements()) {
-    by_invoice[line["move_id"].at(0).integer()].push_back(line);
-  }
+  auto by_invoice = odoo::grouped(found, "move_id");
   std::vector<Invoice> invoices;
   invoices.reserve(records.size());
   for (const JsonView record : records) {
@@ -171,6 +124,24 @@ class OdooDialect final : public Backend {
         slice.rows.push_back(odoo::product_of(record, login));
       }
       return slice;
+    });
+  }
+
+  Survey survey(const SurveyQuery& query, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const OdooLogin& login) {
+      return odoo::survey({client_, login, deadline}, query);
+    });
+  }
+
+  Batch read_batch(const BatchQuery& query, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const OdooLogin& login) {
+      return odoo::read_batch({client_, login, deadline}, query);
+    });
+  }
+
+  std::vector<Id> list_ids(const BatchQuery& query, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const OdooLogin& login) {
+      return odoo::list_ids({client_, login, deadline}, query);
     });
   }
 

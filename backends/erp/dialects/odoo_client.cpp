@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "backends/common/text.h"
+#include "backends/erp/books.h"
 
 namespace erp_bridge::erp {
 namespace {
@@ -32,6 +33,15 @@ const Allowlist& allowed() {
       "account.move/search_count",
       "account.move.line/fields_get",
       "account.move.line/search_read",
+      "account.move.line/search_count",
+      "account.partial.reconcile/fields_get",
+      "account.partial.reconcile/search_read",
+      "res.partner/search_count",
+      "sale.order/fields_get",
+      "sale.order/search_read",
+      "sale.order/search_count",
+      "sale.order.line/fields_get",
+      "sale.order.line/search_read",
   };
   return methods;
 }
@@ -152,15 +162,18 @@ void OdooClient::fail(std::string_view model, JsonView error) const {
   const std::string_view name = error["name"].string_or_empty();
   if (name.ends_with("AccessDenied")) throw LoginExpired();
   if (name.ends_with("AccessError")) {
-    throw Error(
+    throw Unreadable(
         "Odoo denies this login access to {}; give it read rights there, such as the group "
         "\"Show Accounting Features - Readonly\".",
         model);
   }
-  const bool is_plain = name.ends_with("UserError") || name.ends_with("NotFound");
-  throw Error(
-      "Odoo could not read {} ({}); check its log, and that the Invoicing app is installed.", model,
-      channel_.quote(is_plain ? error["message"].string_or_empty() : name));
+  if (name.ends_with("UserError") || name.ends_with("NotFound")) {
+    throw Unreadable(
+        "Odoo could not read {} ({}); check its log, and that the {} app is installed.", model,
+        channel_.quote(error["message"].string_or_empty()),
+        model.starts_with("sale.") ? "Sales" : "Invoicing");
+  }
+  throw Error("Odoo could not read {} ({}); check its log.", model, channel_.quote(name));
 }
 
 std::vector<std::string_view> OdooClient::readable(const OdooLogin& login, std::string_view model,
@@ -238,6 +251,7 @@ void OdooClient::read_profile(OdooLogin& login, const Deadline& deadline) const 
   };
   const JsonDocument context = call(login, "res.users", "context_get", Json::object(), deadline);
   login.user = context.root()["uid"].integer();
+  login.time_zone = context.root()["tz"].string_or_empty();
   login.language = context.root()["lang"].string_or_empty();
 
   const JsonDocument users =
@@ -245,13 +259,18 @@ void OdooClient::read_profile(OdooLogin& login, const Deadline& deadline) const 
   const JsonView user = users.root().at(0);
   Json ids = Json::array();
   for (const JsonView id : user["company_ids"].elements()) ids.push_back(id.integer());
-  const JsonDocument records = read("res.company", Json::array({{"id", "in", ids}}), {"name"});
+  const JsonDocument records =
+      read("res.company", Json::array({{"id", "in", ids}}), {"name", "currency_id"});
   std::vector<Company> companies;
   for (const JsonView record : records.root().elements()) {
     companies.push_back({record["id"].integer(), std::string(record["name"].string())});
   }
   login.company =
       choose_company(companies, channel_.connection().company, user["company_id"].at(0).integer());
+  for (const JsonView record : records.root().elements()) {
+    if (record["id"].integer() != login.company.id) continue;
+    login.currency = record["currency_id"].at(1).string_or_empty();
+  }
 
   const JsonDocument currencies = read("res.currency", Json::array(), {"name", "decimal_places"});
   for (const JsonView currency : currencies.root().elements()) {

@@ -21,7 +21,9 @@ struct OdooLogin {
   std::string database;  // may be empty with JSON-2
   Id user = 0;
   std::string language;
+  std::string time_zone;  // the user's, since a company has none
   Company company;
+  std::string currency;                                     // the company's
   std::map<std::string, int, std::less<>> currency_digits;  // by code
 };
 

@@ -7,13 +7,9 @@
 
 // An empty text, date or link is `false`. A link is [id, "display name"].
 namespace erp_bridge::erp::odoo {
-namespace {
 
 Text text_of(JsonView value) { return text_or_none(value.string_or_empty()); }
 Text link_name(JsonView link) { return text_of(link.at(1)); }
-bool is_true(JsonView value) { return value.is_boolean() && value.boolean(); }
-bool is_false(JsonView value) { return value.is_boolean() && !value.boolean(); }
-
 std::optional<Id> link_id(JsonView link) {
   return link.is_array() ? std::optional(link.at(0).integer()) : std::nullopt;
 }
@@ -37,6 +33,24 @@ int digits_of(const std::string& currency, const OdooLogin& login) {
   return found != login.currency_digits.end() ? found->second : currency_digits(currency);
 }
 
+InvoiceLine line_of(JsonView record, std::string_view quantity) {
+  InvoiceLine line{.product_id = link_id(record["product_id"]),
+                   .description = text_of(record["name"]),
+                   .quantity = number_of(record[quantity]),
+                   .unit_price = number_of(record["price_unit"]),
+                   .amount = record["price_subtotal"].decimal()};
+  if (!line.description) line.description = link_name(record["product_id"]);
+  if (record["discount"].is_number() && !record["discount"].decimal().is_zero()) {
+    line.discount_percent = number_of(record["discount"]);
+  }
+  return line;
+}
+
+namespace {
+
+bool is_true(JsonView value) { return value.is_boolean() && value.boolean(); }
+bool is_false(JsonView value) { return value.is_boolean() && !value.boolean(); }
+
 InvoiceKind kind_of(JsonView record) {
   for (const InvoiceKind kind : {InvoiceKind::kInvoice, InvoiceKind::kCreditNote,
                                  InvoiceKind::kBill, InvoiceKind::kBillCredit}) {
@@ -53,19 +67,6 @@ InvoiceState state_of(JsonView record, int digits) {
   if (state != "posted") return InvoiceState::kDraft;
   const bool settled = record["amount_residual"].decimal().rounded(digits).is_zero();
   return settled ? InvoiceState::kPaid : InvoiceState::kPosted;
-}
-
-InvoiceLine line_of(JsonView record) {
-  InvoiceLine line{.product_id = link_id(record["product_id"]),
-                   .description = text_of(record["name"]),
-                   .quantity = number_of(record["quantity"]),
-                   .unit_price = number_of(record["price_unit"]),
-                   .amount = record["price_subtotal"].decimal()};
-  if (!line.description) line.description = link_name(record["product_id"]);
-  if (record["discount"].is_number() && !record["discount"].decimal().is_zero()) {
-    line.discount_percent = number_of(record["discount"]);
-  }
-  return line;
 }
 
 // In the sign of Odoo's own `amount_residual`. Ledger lines are positive where money comes in.
@@ -134,7 +135,8 @@ Invoice invoice_of(JsonView record, std::span<const JsonView> lines, const OdooL
                                ? invoice.amount_due
                                : past_due_instalments(invoice.kind, lines, today);
   for (const JsonView line : lines) {
-    if (line["display_type"].string() == "product") invoice.lines.push_back(line_of(line));
+    if (line["display_type"].string() == "product")
+      invoice.lines.push_back(line_of(line, "quantity"));
   }
   if (is_credit(invoice.kind)) invoice.negate();
   invoice.finish(digits);
@@ -142,9 +144,9 @@ Invoice invoice_of(JsonView record, std::span<const JsonView> lines, const OdooL
 }
 
 Fields partner_fields() {
-  return {"name",     "active", "is_company", "parent_id",    "partner_share",
-          "employee", "email",  "phone",      "mobile",       "street",
-          "street2",  "zip",    "city",       "country_code", "vat"};
+  return {"name",  "active",       "is_company", "parent_id", "partner_share", "employee",
+          "email", "phone",        "mobile",     "street",    "street2",       "zip",
+          "city",  "country_code", "vat",        "state_id",  "industry_id"};
 }
 
 Partner partner_of(JsonView record) {
@@ -164,13 +166,16 @@ Partner partner_of(JsonView record) {
           .street = text_or_none(join(street)),
           .postal_code = text_of(record["zip"]),
           .city = text_of(record["city"]),
+          .region = link_name(record["state_id"]),
           .country = text_of(record["country_code"]),
+          .segment = link_name(record["industry_id"]),
           .tax_id = text_of(record["vat"]),
           .active = !is_false(record["active"])};
 }
 
 Fields product_fields() {
-  return {"default_code", "display_name", "categ_id", "lst_price", "currency_id", "uom_id"};
+  return {"default_code", "display_name", "categ_id", "lst_price",
+          "currency_id",  "uom_id",       "active"};
 }
 
 Product product_of(JsonView record, const OdooLogin& login) {
@@ -185,7 +190,8 @@ Product product_of(JsonView record, const OdooLogin& login) {
           .category = link_name(record["categ_id"]),
           .price = as_unit_price(number_of(record["lst_price"]), digits_of(currency, login)),
           .currency = currency,
-          .unit = link_name(record["uom_id"])};
+          .unit = link_name(record["uom_id"]),
+          .archived = is_false(record["active"]) ? std::optional(true) : std::nullopt};
 }
 
 }  // namespace erp_bridge::erp::odoo

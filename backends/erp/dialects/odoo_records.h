@@ -15,6 +15,16 @@ namespace erp_bridge::erp::odoo {
 
 using Fields = std::vector<std::string_view>;
 
+Text text_of(JsonView value);
+Text link_name(JsonView link);
+std::optional<Id> link_id(JsonView link);
+std::optional<Date> date_of(JsonView value);
+Decimal number_of(JsonView value);
+int digits_of(const std::string& currency, const OdooLogin& login);
+
+// Of an invoice or an order, which name their `quantity` field differently.
+InvoiceLine line_of(JsonView record, std::string_view quantity);
+
 // The values of `move_type` for a kind.
 std::vector<std::string_view> move_types(InvoiceKind kind);
 

@@ -3,22 +3,16 @@
 #include <nlohmann/json.hpp>
 
 #include "backends/erp/dialects/dialects.h"
-#include "backends/erp/dialects/tryton_client.h"
-#include "backends/erp/dialects/tryton_records.h"
+#include "backends/erp/dialects/tryton_books.h"
 
 namespace erp_bridge::erp {
 namespace {
 
-Json clause(std::string_view field, std::string_view comparison, Json value) {
-  return Json::array({field, comparison, std::move(value)});
-}
-Json every(auto... parts) { return Json::array({Json(std::move(parts))...}); }
-Json either(auto... parts) { return Json::array({"OR", Json(std::move(parts))...}); }
-
-Json wire_date(Date date) {
-  const auto [year, month, day] = date.parts();
-  return {{"__class__", "date"}, {"year", year}, {"month", month}, {"day", day}};
-}
+using tryton::clause;
+using tryton::either;
+using tryton::every;
+using tryton::Search;
+using tryton::wire_date;
 
 Json containing(std::string_view field, std::string_view text) {
   return clause(field, "ilike", "%" + escape_like(text) + "%");
@@ -85,37 +79,6 @@ Json order_by(std::string_view field, std::string_view direction, std::string_vi
   return Json::array({Json::array({field, direction}), Json::array({"id", id_direction})});
 }
 
-// The requests of one call.
-struct Search {
-  const TrytonClient& client;
-  const TrytonLogin& login;
-  const Deadline& deadline;
-  std::string_view model;
-
-  JsonDocument all(const Json& domain, const tryton::Fields& fields) const {
-    return client.call(login, model, "search_read", {domain, 0, nullptr, nullptr, fields},
-                       deadline);
-  }
-
-  int64_t count(const Json& domain) const {
-    return client.call(login, model, "search_count", Json::array({domain}), deadline)
-        .root()
-        .integer();
-  }
-
-  auto page(const Json& domain, const Paging& paging, const Json& order,
-            const tryton::Fields& fields, auto&& convert) const {
-    const JsonDocument records =
-        client.call(login, model, "search_read",
-                    {domain, paging.offset, paging.limit, order, fields}, deadline);
-    Slice<decltype(convert(JsonView()))> slice;
-    for (const JsonView record : records.root().elements()) slice.rows.push_back(convert(record));
-    const auto total = total_shown_by(paging, slice.rows.size());
-    slice.total = total ? *total : count(domain);
-    return slice;
-  }
-};
-
 // A part payment can cover the instalments that are past due without closing them, and no domain
 // can tell. Those few invoices are worked out here.
 Json paid_up_so_far(const Search& invoices, Json domain, Date today) {
@@ -172,6 +135,24 @@ class TrytonDialect final : public Backend {
           tryton::product_fields(), [&](JsonView record) {
             return tryton::product_of(record, login.currency, login.currency_digits);
           });
+    });
+  }
+
+  Survey survey(const SurveyQuery& query, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const TrytonLogin& login) {
+      return tryton::survey({client_, login, deadline}, query);
+    });
+  }
+
+  Batch read_batch(const BatchQuery& query, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const TrytonLogin& login) {
+      return tryton::read_batch({client_, login, deadline}, query);
+    });
+  }
+
+  std::vector<Id> list_ids(const BatchQuery& query, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const TrytonLogin& login) {
+      return tryton::list_ids({client_, login, deadline}, query);
     });
   }
 

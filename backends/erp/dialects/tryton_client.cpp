@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "backends/common/text.h"
+#include "backends/erp/books.h"
 
 namespace erp_bridge::erp {
 namespace {
@@ -25,6 +26,13 @@ const Allowlist& allowed() {
       "model.party.party.search_read",
       "model.product.product.search_read",
       "model.product.product.search_count",
+      "model.party.party.search_count",
+      "model.company.employee.search_read",
+      "model.account.move.line.search_read",
+      "model.account.move.line.search_count",
+      "model.sale.sale.search_read",
+      "model.sale.sale.search_count",
+      "model.currency.currency.rate.search_read",
   };
   return methods;
 }
@@ -82,9 +90,12 @@ JsonDocument TrytonClient::call(const TrytonLogin& login, std::string_view model
   const JsonView error = reply.root()["error"];
   if (error.is_null()) return reply.member("result");
   if (error.at(0).string_or_empty() == "UserError") {
-    throw Error("Tryton refused to read {} ({}); give the login '{}' read access to it.", model,
-                channel_.quote(error.at(1).at(0).string_or_empty()),
-                channel_.connection().username);
+    throw Unreadable("Tryton refused to read {} ({}); give the login '{}' read access to it.",
+                     model, channel_.quote(error.at(1).at(0).string_or_empty()),
+                     channel_.connection().username);
+  }
+  if (error.at(0).string_or_empty() == fmt::format("'{}'", model)) {
+    throw Unreadable("Tryton has no {}; activate the module that it belongs to.", model);
   }
   throw Error("Tryton could not read {} ({}); check its log, and that the module is activated.",
               model, channel_.quote(error.at(0).string_or_empty()));
@@ -185,7 +196,7 @@ void TrytonClient::enter_company(TrytonLogin& login, const Deadline& deadline) c
                                    0,
                                    nullptr,
                                    nullptr,
-                                   {"rec_name", "currency.code", "currency.digits"}},
+                                   {"rec_name", "timezone", "currency.code", "currency.digits"}},
                                   deadline);
   const std::vector<JsonView> records = found.root().elements();
   std::vector<Company> companies;
@@ -197,6 +208,7 @@ void TrytonClient::enter_company(TrytonLogin& login, const Deadline& deadline) c
       choose_company(companies, channel_.connection().company, own.is_null() ? 0 : own.integer());
   const auto chosen = std::ranges::find(records, login.company.id,
                                         [](JsonView record) { return record["id"].integer(); });
+  login.time_zone = (*chosen)["timezone"].string_or_empty();
   login.currency = (*chosen)["currency."]["code"].string();
   login.currency_digits = static_cast<int>((*chosen)["currency."]["digits"].integer());
 }

@@ -25,6 +25,7 @@ struct TrytonLogin {
   Company company;
   std::string currency;  // the company's
   int currency_digits = 2;
+  std::string time_zone;
 };
 
 // Tryton's wire protocol and sessions. Safe from many threads.

@@ -6,7 +6,6 @@
 
 // A dotted field comes back under a key that ends in the dot: "party.name" as ["party."]["name"].
 namespace erp_bridge::erp::tryton {
-namespace {
 
 Text text_of(JsonView value) { return text_or_none(value.string_or_empty()); }
 
@@ -24,6 +23,21 @@ std::optional<Date> date_of(JsonView value) {
   if (!date) throw value.mismatch("a date");
   return date;
 }
+
+InvoiceLine line_of(JsonView record) {
+  const JsonView product = record["product."];
+  const Text description = text_of(record["description"]);
+  const auto or_zero = [](JsonView value) {
+    return value.is_null() ? Decimal() : decimal_of(value);
+  };
+  return {.product_id = product.is_null() ? std::nullopt : std::optional(product["id"].integer()),
+          .description = description ? description : text_of(product["name"]),
+          .quantity = or_zero(record["quantity"]),
+          .unit_price = or_zero(record["unit_price"]),
+          .amount = decimal_of(record["amount"])};
+}
+
+namespace {
 
 bool is_from_supplier(JsonView record) { return record["type"].string() == "in"; }
 
@@ -46,19 +60,6 @@ InvoiceKind kind_of(JsonView record, const Decimal& total) {
     return total.is_negative() ? InvoiceKind::kBillCredit : InvoiceKind::kBill;
   }
   return total.is_negative() ? InvoiceKind::kCreditNote : InvoiceKind::kInvoice;
-}
-
-InvoiceLine line_of(JsonView record) {
-  const JsonView product = record["product."];
-  const Text description = text_of(record["description"]);
-  const auto or_zero = [](JsonView value) {
-    return value.is_null() ? Decimal() : decimal_of(value);
-  };
-  return {.product_id = product.is_null() ? std::nullopt : std::optional(product["id"].integer()),
-          .description = description ? description : text_of(product["name"]),
-          .quantity = or_zero(record["quantity"]),
-          .unit_price = or_zero(record["unit_price"]),
-          .amount = decimal_of(record["amount"])};
 }
 
 }  // namespace
@@ -141,7 +142,9 @@ Fields partner_fields() {
           "addresses.street",
           "addresses.postal_code",
           "addresses.city",
-          "addresses.country.code"};
+          "addresses.subdivision.name",
+          "addresses.country.code",
+          "categories.name"};
 }
 
 Partner partner_of(JsonView record) {
@@ -151,6 +154,11 @@ Partner partner_of(JsonView record) {
   });
   const JsonView address =
       for_invoices != addresses.end() ? *for_invoices : record["addresses."].at(0);
+  std::vector<std::string_view> categories;
+  for (const JsonView category : record["categories."].elements()) {
+    categories.push_back(category["name"].string());
+  }
+  std::ranges::sort(categories);
   const Text phone = text_of(record["phone"]);
   return {
       .id = record["id"].integer(),
@@ -160,13 +168,15 @@ Partner partner_of(JsonView record) {
       .street = text_or_none(replace_all(trim(address["street"].string_or_empty()), "\n", ", ")),
       .postal_code = text_of(address["postal_code"]),
       .city = text_of(address["city"]),
+      .region = text_of(address["subdivision."]["name"]),
       .country = text_of(address["country."]["code"]),
+      .segment = text_or_none(join(categories)),
       .tax_id = text_of(record["tax_identifier."]["code"]),
       .active = flag_of(record["active"])};
 }
 
 Fields product_fields() {
-  return {"code", "name", "categories_all.rec_name", "list_price", "default_uom.name"};
+  return {"code", "name", "categories_all.rec_name", "list_price", "default_uom.name", "active"};
 }
 
 Product product_of(JsonView record, const std::string& currency, int digits) {
@@ -180,6 +190,7 @@ Product product_of(JsonView record, const std::string& currency, int digits) {
                   .category = text_or_none(join(categories)),
                   .currency = currency,
                   .unit = text_of(record["default_uom."]["name"])};
+  if (!flag_of(record["active"])) product.archived = true;
   if (!record["list_price"].is_null()) {
     product.price = as_unit_price(decimal_of(record["list_price"]), digits);
   }

@@ -12,6 +12,14 @@ namespace erp_bridge::erp::tryton {
 
 using Fields = std::vector<std::string_view>;
 
+Text text_of(JsonView value);
+bool flag_of(JsonView value);
+Decimal decimal_of(JsonView value);
+std::optional<Date> date_of(JsonView value);
+
+// Of an invoice or a sale.
+InvoiceLine line_of(JsonView record);
+
 Fields overdue_fields();
 Decimal amount_overdue(JsonView record, Date today);
 

@@ -15,6 +15,9 @@ class MockBackend : public Backend {
   MAKE_MOCK2(list_invoices, Slice<Invoice>(const InvoiceQuery&, const Deadline&), override);
   MAKE_MOCK2(get_partner, std::optional<Partner>(Id, const Deadline&), override);
   MAKE_MOCK2(search_products, Slice<Product>(const ProductQuery&, const Deadline&), override);
+  MAKE_MOCK2(survey, Survey(const SurveyQuery&, const Deadline&), override);
+  MAKE_MOCK2(read_batch, Batch(const BatchQuery&, const Deadline&), override);
+  MAKE_MOCK2(list_ids, std::vector<Id>(const BatchQuery&, const Deadline&), override);
   MAKE_MOCK1(describe, std::string(const Deadline&), override);
 };
 
@@ -29,6 +32,7 @@ TEST(Allowlist, AMethodOffTheListNeverReachesTheBackend) {
   const Deadline deadline({});
   EXPECT_EQ(guarded->get_partner(3, deadline)->id, 3);
   EXPECT_THROW(guarded->list_invoices({}, deadline), Refusal);
+  EXPECT_THROW(guarded->read_batch({}, deadline), Refusal);
   EXPECT_THROW(guarded->search_products({}, deadline), Refusal);
 }
 
