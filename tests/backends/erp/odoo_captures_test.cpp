@@ -98,7 +98,7 @@ TEST_P(OdooCaptures, TheStandInSearchesLikeTheRealServer) {
 
 TEST_P(OdooCaptures, TheStandInHasOnlyRealFields) {
   for (const std::string model :
-       {"account.move", "account.move.line", "res.partner", "product.product"}) {
+       {"account.move", "account.move.line", "res.partner", "product.product", "sale.order"}) {
     const Json real = recorded("fields-" + model);
     for (const auto& [name, field] : odoo.tables.models[model].fields) {
       ASSERT_TRUE(real.contains(name)) << model << " " << name;

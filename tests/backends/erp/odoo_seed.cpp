@@ -22,6 +22,7 @@ struct Move {
   Json addressee = {2, "Müller & Söhne 100% GmbH, Eva"};
   double net = 270.27;
   double tax = 40.54;
+  double rate = 1;  // of one dollar
 };
 
 std::string day(int from_today) { return (Date::today() + from_today).to_string(); }
@@ -29,6 +30,8 @@ std::string day(int from_today) { return (Date::today() + from_today).to_string(
 void add(OdooTables& tables, int version, const Move& move) {
   double residual = 0;
   for (const Instalment& instalment : move.instalments) residual += instalment.open;
+  const double sign = move.type == "out_refund" || move.type == "in_invoice" ? -1 : 1;
+  const auto booked = [&](double amount) { return sign * amount / move.rate; };
   const bool is_draft = move.state == "draft";
   const Json no_number = version >= 19 ? Json(false) : Json("/");
   const Json link = tables.add(
@@ -49,11 +52,16 @@ void add(OdooTables& tables, int version, const Move& move) {
        {"amount_untaxed", move.net},
        {"amount_tax", move.tax},
        {"amount_total", move.net + move.tax},
+       {"amount_untaxed_signed", booked(move.net)},
+       {"amount_total_signed", booked(move.net + move.tax)},
        {"amount_residual", residual}});
   const auto add_line = [&](const std::string& type, Json line) {
     line.update({{"move_id", link},
                  {"company_id", move.company},
                  {"parent_state", move.state},
+                 {"move_type", move.type},
+                 {"partner_id", move.buyer},
+                 {"date", day(-move.days_ago)},
                  {"display_type", type},
                  {"sequence", 100}});
     line.emplace("amount_residual_currency", 0.0);
@@ -65,11 +73,13 @@ void add(OdooTables& tables, int version, const Move& move) {
                        {"quantity", 3.0},
                        {"price_unit", 100.10000000000001},
                        {"discount", 10.0},
+                       {"balance", -booked(move.net)},
                        {"price_subtotal", move.net}});
   add_line("tax", {{"name", "15%"}});
-  const double sign = move.type == "out_refund" || move.type == "in_invoice" ? -1 : 1;
   for (const Instalment& instalment : move.instalments) {
     add_line("payment_term", {{"date_maturity", day(instalment.days_from_today)},
+                              {"account_id", {move.type.starts_with("out_") ? 1 : 2, ""}},
+                              {"amount_residual", booked(instalment.open)},
                               {"amount_residual_currency", sign * instalment.open}});
   }
 }
@@ -100,9 +110,13 @@ void seed_catalogue(OdooTables& tables) {
 }  // namespace
 
 void seed(OdooTables& tables, int version) {
-  const Json main = tables.add("res.company", {{"name", "Main Street"}});
-  const Json second = tables.add("res.company", {{"name", "Second Avenue"}});
+  const Json main =
+      tables.add("res.company", {{"name", "Main Street"}, {"currency_id", {1, "USD"}}});
+  const Json second =
+      tables.add("res.company", {{"name", "Second Avenue"}, {"currency_id", {1, "USD"}}});
   tables.add("res.company", {{"name", "Not Ours"}});
+  tables.add("account.account", {{"account_type", "asset_receivable"}});
+  tables.add("account.account", {{"account_type", "liability_payable"}});
   tables.add("res.users", {{"id", 2}, {"company_id", main}, {"company_ids", {1, 2}}});
   tables.add("res.currency", {{"name", "USD"}, {"decimal_places", 2}});
   const Json yen = tables.add("res.currency", {{"name", "JPY"}, {"decimal_places", 0}});
@@ -121,6 +135,7 @@ void seed(OdooTables& tables, int version) {
                                                   {"vat", "DE000111222"}});
   tables.add("res.partner", {{"name", "Eva"},
                              {"parent_id", mueller},
+                             {"commercial_partner_id", mueller},
                              {"partner_share", true},
                              {"mobile", "+49 170 5550199"}});
   const Json closed = tables.add(
@@ -149,14 +164,20 @@ void seed(OdooTables& tables, int version) {
            {.ref = "first instalment paid",
             .instalments = {{-10, 0}, {30, 210}},
             .payment_state = "partial"},
-           {.ref = "yen", .instalments = {{5, 16500}}, .currency = yen, .net = 15000, .tax = 1500},
+           {.ref = "yen",
+            .instalments = {{5, 16500}},
+            .currency = yen,
+            .net = 15000,
+            .tax = 1500,
+            .rate = 150},
            {.ref = "forint",
             .instalments = {{5, 127}},
             .currency = forint,
             .buyer = closed,
             .addressee = closed,
             .net = 100,
-            .tax = 27},
+            .tax = 27,
+            .rate = 100},
            {.ref = "bill", .instalments = {{-3, 10.81}, {9, 300}}, .type = "in_invoice"},
            {.ref = "bill credit", .instalments = {{9, 310.81}}, .type = "in_refund"},
            {.ref = "journal entry", .instalments = {{0, 0}}, .type = "entry"},

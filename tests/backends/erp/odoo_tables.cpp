@@ -7,7 +7,8 @@
 namespace erp_bridge::test {
 namespace {
 
-// name:type, name>relation for a link, and a ? before one that cannot be searched.
+// name:type, name>relation for a link, name<relation/inverse for the links back, name*relation for
+// many to many, and a ? before one that cannot be searched.
 const std::map<std::string, std::string> kSchema = {
     {"account.move",
      "name:char ref:char move_type:selection state:selection payment_state:selection "
@@ -15,21 +16,46 @@ const std::map<std::string, std::string> kSchema = {
      "currency_id>res.currency invoice_date:date invoice_date_due:date amount_untaxed:monetary "
      "amount_tax:monetary amount_total:monetary amount_residual:monetary write_date:datetime "
      "amount_total_signed:monetary amount_residual_signed:monetary "
-     "amount_total_in_currency_signed:monetary"},
+     "amount_total_in_currency_signed:monetary amount_untaxed_signed:monetary "
+     "line_ids<account.move.line/move_id"},
     {"account.move.line",
      "move_id>account.move company_id>res.company display_type:selection parent_state:selection "
      "sequence:integer name:char product_id>product.product quantity:float price_unit:float "
-     "discount:float price_subtotal:monetary date_maturity:date amount_residual_currency:monetary"},
+     "discount:float price_subtotal:monetary date_maturity:date amount_residual_currency:monetary "
+     "balance:monetary amount_residual:monetary account_id>account.account partner_id>res.partner "
+     "date:date move_type:selection write_date:datetime "
+     "matched_credit_ids<account.partial.reconcile/debit_move_id "
+     "matched_debit_ids<account.partial.reconcile/credit_move_id"},
+    {"account.account", "account_type:selection"},
+    {"account.partial.reconcile",
+     "debit_move_id>account.move.line credit_move_id>account.move.line max_date:date "
+     "write_date:datetime"},
+    {"sale.order",
+     "name:char client_order_ref:char state:selection partner_id>res.partner "
+     "company_id>res.company "
+     "date_order:datetime commitment_date:datetime ?expected_date:datetime "
+     "currency_id>res.currency "
+     "currency_rate:float amount_untaxed:monetary amount_tax:monetary amount_total:monetary "
+     "order_line<sale.order.line/order_id write_date:datetime"},
+    {"sale.order.line",
+     "order_id>sale.order display_type:selection sequence:integer name:char "
+     "product_id>product.product product_uom_qty:float price_unit:float discount:float "
+     "price_subtotal:monetary write_date:datetime"},
     {"res.partner",
      "name:char active:boolean is_company:boolean parent_id>res.partner company_id>res.company "
      "partner_share:boolean employee:boolean email:char phone:char mobile:char street:char "
-     "street2:char zip:char city:char country_code:char vat:char"},
+     "street2:char zip:char city:char country_code:char vat:char write_date:datetime "
+     "state_id>res.country.state industry_id>res.partner.industry "
+     "commercial_partner_id>res.partner"},
     {"product.product",
      "name:char active:boolean default_code:char ?display_name:char categ_id>product.category "
-     "?lst_price:float ?currency_id>res.currency uom_id>uom.uom"},
-    {"product.category", "name:char complete_name:char"},
+     "?lst_price:float ?currency_id>res.currency uom_id>uom.uom write_date:datetime "
+     "product_tmpl_id>product.template "
+     "product_template_attribute_value_ids*product.template.attribute.value"},
+    {"uom.uom", "name:char write_date:datetime"},
+    {"product.category", "name:char complete_name:char write_date:datetime"},
     {"res.users", "company_id>res.company company_ids:many2many"},
-    {"res.company", "name:char"},
+    {"res.company", "name:char currency_id>res.currency"},
     {"res.currency", "name:char active:boolean decimal_places:integer"},
 };
 
@@ -77,11 +103,14 @@ OdooTables::OdooTables(int version) : version_(version) {
     for (std::string_view spec : split(fields, ' ')) {
       const bool searchable = !spec.starts_with('?');
       spec.remove_prefix(searchable ? 0 : 1);
-      const size_t joint = spec.find_first_of(":>");
-      const std::string rest(spec.substr(joint + 1));
+      const size_t joint = spec.find_first_of(":><*");
+      const std::vector<std::string_view> rest = split(spec.substr(joint + 1), '/');
+      const std::map<char, std::string> links = {
+          {'>', "many2one"}, {'<', "one2many"}, {'*', "many2many"}};
       models[model].fields[std::string(spec.substr(0, joint))] =
-          spec[joint] == ':' ? OdooField{rest, "", searchable}
-                             : OdooField{"many2one", rest, searchable};
+          spec[joint] == ':' ? OdooField{std::string(rest[0]), "", searchable}
+                             : OdooField{links.at(spec[joint]), std::string(rest[0]), searchable,
+                                         std::string(rest.back())};
     }
   }
   if (version >= 18) models["product.product"].fields["display_name"].searchable = true;
@@ -92,6 +121,7 @@ Json OdooTables::add(const std::string& model, Json record) {
   OdooModel& table = models.at(model);
   record.emplace("id", table.records.size() + 1);
   if (table.fields.contains("active")) record.emplace("active", true);
+  if (table.fields.contains("write_date")) record.emplace("write_date", "2020-01-01 00:00:00");
   table.records.push_back(record);
   return {record["id"], record.value("complete_name", record.value("name", Json("")))};
 }
@@ -110,9 +140,11 @@ bool OdooTables::holds(const std::string& model, const Json& record, const Json&
   if (!declared.searchable) return true;  // dropped without a word
   const Json value = value_of(record, name, context);
   if (name == path) return compare(value.is_array() ? value[0] : value, term[1], term[2]);
-  return value.is_array() &&
+  const bool links_back = declared.type == "one2many";
+  return (links_back || value.is_array()) &&
          std::ranges::any_of(models.at(declared.relation).records, [&](const Json& other) {
-           return other["id"] == value[0] &&
+           return (links_back ? other[declared.inverse][0] == record["id"]
+                              : other["id"] == value[0]) &&
                   holds(declared.relation, other, {path.substr(name.size() + 1), term[1], term[2]},
                         context);
          });

@@ -20,6 +20,7 @@ struct OdooField {
   std::string type;
   std::string relation;
   bool searchable = true;
+  std::string inverse;  // of a one2many
 };
 
 struct OdooModel {
