@@ -136,7 +136,7 @@ TEST_P(Contract, AnyFilterEqualsFilteringTheWholeList) {
     const Json& sample = all[random() % all.size()];
     Json filter = Json::object();
     for (const char* key : {"partner_id", "state", "kind"}) {
-      if (random() % 3 == 0) filter[key] = sample[key];
+      if (random() % 3 == 0 && sample.contains(key)) filter[key] = sample[key];
     }
     for (const char* key : {"date_from", "date_to"}) {
       if (random() % 3 == 0 && sample.contains("date")) filter[key] = sample["date"];
