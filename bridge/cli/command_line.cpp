@@ -92,13 +92,20 @@ int parse_and_run(int argc, const char* const* argv) {
   const CLI::App* audit_command = add_audit_command(app, audit_options);
   TokenOptions token_options;
   const CLI::App* token_command = add_token_command(app, token_options);
+  bool from_scratch = false;
+  CLI::App* sync_command = app.add_subcommand("sync", "Refresh the local mirror of the ERP.");
+  sync_command->add_flag("--full", from_scratch, "Read everything again, not only what changed.");
 
   int port = 8070;
+  int64_t invoices = 0;
   CLI::App* demo_erp_command =
       app.add_subcommand("demo-erp", "Serve the demo company as a generic JSON-RPC ERP.");
   demo_erp_command->add_option("--port", port, "Port on 127.0.0.1; 0 takes a free one.")
       ->check(CLI::Range(0, 65535))
       ->capture_default_str();
+
+  demo_erp_command->add_option("--invoices", invoices, "Serve this many invoices, to try a size.")
+      ->check(CLI::Range(0, 5'000'000));
 
   std::string page;
   CLI::App* reference_command =
@@ -112,18 +119,18 @@ int parse_and_run(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
-  if (demo_erp_command->parsed()) return demo_erp(port);
+  if (demo_erp_command->parsed()) return demo_erp(port, invoices);
   if (reference_command->parsed()) return reference(page);
   if (token_command->parsed()) return token(token_options);
 
   const Configuration configuration = load_configuration(sources);
   if (doctor_command->parsed()) return doctor(configuration);
   for (const std::string& warning : configuration.warnings) log::warning(warning);
-  if (call_command->parsed()) return call(configuration.settings, call_options);
-  if (audit_command->parsed()) return audit(configuration.settings, audit_options);
-  if (configuration.settings.transport == Transport::kHttp)
-    return serve_http(configuration.settings);
-  return serve(configuration.settings);
+  const Settings& settings = configuration.settings;
+  if (call_command->parsed()) return call(settings, call_options);
+  if (audit_command->parsed()) return audit(settings, audit_options);
+  if (sync_command->parsed()) return sync(settings, from_scratch);
+  return settings.transport == Transport::kHttp ? serve_http(settings) : serve(settings);
 }
 
 }  // namespace
