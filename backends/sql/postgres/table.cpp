@@ -1,0 +1,204 @@
+#include "backends/sql/postgres/table.h"
+
+#include "backends/common/sqlite.h"
+#include "backends/common/text.h"
+#include "backends/sql/refusals.h"
+
+namespace erp_bridge::sql::pg {
+namespace {
+
+using privacy::ValueKind;
+using sqlite::quote_name;
+
+constexpr std::string_view kViewQuery = "SELECT pg_catalog.pg_get_viewdef({}::oid)";
+
+constexpr std::string_view kColumns = R"(
+  SELECT a.attname, format_type(a.atttypid, a.atttypmod), NOT a.attnotnull,
+         CASE WHEN t.typname IN ('bytea', 'uuid') THEN 'b' ELSE t.typcategory::text END,
+         col_description(a.attrelid, a.attnum),
+         CASE WHEN a.attgenerated <> '' THEN (SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef
+                                              WHERE adrelid = a.attrelid AND adnum = a.attnum) END,
+         EXISTS (SELECT FROM pg_constraint
+                 WHERE conrelid = a.attrelid AND contype = 'p' AND a.attnum = ANY (conkey)),
+         has_column_privilege(a.attrelid, a.attnum, 'SELECT')
+  FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+  WHERE a.attrelid = {0} AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum)";
+
+constexpr std::string_view kForeignKeys = R"(
+  SELECT k.place, n.nspname, r.relname,
+         (SELECT attname FROM pg_attribute WHERE attrelid = c.conrelid AND attnum = k.own),
+         (SELECT attname FROM pg_attribute WHERE attrelid = c.confrelid AND attnum = k.other)
+  FROM pg_constraint c JOIN pg_class r ON r.oid = c.confrelid
+  JOIN pg_namespace n ON n.oid = r.relnamespace,
+  unnest(c.conkey, c.confkey) WITH ORDINALITY k(own, other, place)
+  WHERE c.conrelid = {0} AND c.contype = 'f' AND c.conparentid = 0 ORDER BY c.oid, k.place)";
+
+constexpr std::string_view kIndexes = R"(
+  WITH RECURSIVE parts(id) AS (
+    SELECT {0}::oid UNION SELECT inhrelid FROM pg_inherits JOIN parts ON inhparent = id)
+  SELECT DISTINCT substring(pg_get_indexdef(indexrelid) FROM ' USING .*')
+  FROM pg_index WHERE indrelid = ANY (ARRAY(SELECT id FROM parts)))";
+
+// A view may be slow to give its first row, so its tables are sampled instead where they can be.
+constexpr std::string_view kNeedsSample = R"(
+  SELECT relkind <> 'v' OR EXISTS (
+    SELECT FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+    WHERE r.ev_class = c.oid AND d.refclassid = 'pg_class'::regclass
+      AND NOT has_table_privilege(d.refobjid, 'SELECT'))
+  FROM pg_class c WHERE c.oid = {0})";
+
+ValueKind kind_of(std::string_view category) {
+  switch (category.front()) {
+    case 'S': return ValueKind::kText;
+    case 'N': return ValueKind::kNumber;
+    case 'D':
+    case 'T': return ValueKind::kDate;
+    case 'B': return ValueKind::kBoolean;
+    case 'b': return ValueKind::kBinary;
+    default: return ValueKind::kUnknown;
+  }
+}
+
+// Ends the transaction and throws SchemaChanged if the name now means another table, or none.
+std::string next_shape(const TableEntry& table, Transaction& transaction) {
+  try {
+    const Rows rows = transaction.next_description();
+    std::string shape;
+    for (int i = 0; i < rows.columns(); ++i) {
+      if (libpq().PQftable(rows.handle(), i) != table.id) {
+        transaction.finish();
+        throw SchemaChanged();
+      }
+      const std::array<uint32_t, 2> numbers = {
+          libpq().PQftype(rows.handle(), i), static_cast<uint32_t>(libpq().PQftablecol(rows.handle(), i))};
+      shape.append(libpq().PQfname(rows.handle(), i)).push_back('\0');
+      shape.append(reinterpret_cast<const char*>(numbers.data()), sizeof numbers);
+    }
+    return shape;
+  } catch (const ServerError& error) {
+    if (error.state.starts_with("42") || error.state == "3F000") throw SchemaChanged();
+    throw;
+  }
+}
+
+void add_keys(Table& table, const Rows& keys, const Rows& indexes) {
+  for (int i = 0; i < keys.size(); ++i) {
+    if (keys.integer(i, 0) == 1) {
+      table.foreign_keys.push_back({.schema = std::string(keys.text(i, 1)), .table = std::string(keys.text(i, 2))});
+    }
+    table.foreign_keys.back().columns.emplace_back(keys.text(i, 3));
+    table.foreign_keys.back().references.emplace_back(keys.text(i, 4));
+  }
+  for (int i = 0; i < indexes.size(); ++i) {
+    Index& index = table.indexes.emplace_back();
+    for (Token& token : tokenize(indexes.text(i, 0), Dialect::kPostgres)) {
+      if (token.is_name()) index.columns.push_back(std::move(token.name));
+    }
+  }
+}
+
+using Samples = std::vector<std::vector<std::string>>;
+
+Samples sample(const Table& table, const Rows& columns, Connection& connection, const Deadline& deadline) {
+  std::vector<std::string> parts;
+  for (int i = 0; i < columns.size(); ++i) {
+    const ValueKind kind = kind_of(columns.text(i, 3));
+    if (!columns.flag(i, 7) || (kind > ValueKind::kNumber)) continue;
+    parts.push_back(fmt::format(
+        "(SELECT {}, left(v::text, {}) FROM (SELECT {} AS v FROM {} LIMIT {}) s "
+        "WHERE v::text <> '' LIMIT {})",
+        i, kLongestSampledValue, quote_name(columns.text(i, 0)), qualified(table),
+        kRowsSearchedForSample, privacy::kSampleSize));
+  }
+  Samples samples(table.columns.size());
+  if (parts.empty()) return samples;
+  Transaction transaction(connection, deadline);
+  transaction.set("max_parallel_workers_per_gather = 0");
+  transaction.add(join(parts, " UNION ALL "));
+  transaction.send();
+  const Rows rows = transaction.next();
+  transaction.finish();
+  for (int i = 0; i < rows.size(); ++i) {
+    samples.at(static_cast<size_t>(rows.integer(i, 0))).emplace_back(rows.text(i, 1));
+  }
+  return samples;
+}
+
+// A function's body could read anything.
+void check_view(Table& view, const UnsafeNames& unsafe) {
+  try {
+    read_syntax(view.query, unsafe);
+  } catch (const Refusal&) {
+    view.off_limits = "it calls a function that is not allowed, which could read protected values";
+  }
+}
+
+}  // namespace
+
+std::string qualified(const TableEntry& table) {
+  return quote_name(table.schema) + "." + quote_name(table.name);
+}
+
+KnownTable read_table(const TableEntry& entry, const Table* before, const UnsafeNames& unsafe,
+                      Connection& connection, const Deadline& deadline) {
+  const auto start = std::chrono::steady_clock::now();
+  KnownTable table{{entry}};
+  Transaction transaction(connection, deadline);
+  if (entry.is_granted) transaction.add_description("TABLE " + qualified(entry));
+  for (const std::string_view query : {kColumns, kForeignKeys, kIndexes, kViewQuery, kNeedsSample}) {
+    transaction.add(fmt::format(fmt::runtime(query), entry.id));
+  }
+  transaction.send();
+  if (entry.is_granted) table.shape = next_shape(entry, transaction);
+  const Rows columns = transaction.next();
+  const Rows keys = transaction.next();
+  add_keys(table, keys, transaction.next());
+  table.query = transaction.next().text(0, 0);
+  const Rows needs_sample = transaction.next();
+  transaction.finish();
+  if (needs_sample.size() == 0) throw SchemaChanged();
+  if (table.query.ends_with(';')) table.query.pop_back();
+  if (entry.is_view) check_view(table, unsafe);
+
+  table.columns.resize(static_cast<size_t>(columns.size()));
+  Samples samples(table.columns.size());
+  const bool is_sampled = entry.is_granted && table.off_limits.empty() && needs_sample.flag(0, 0);
+  try {
+    if (is_sampled) samples = sample(table, columns, connection, deadline);
+  } catch (const ServerError& error) {
+    if (error.state == "42703" || error.state == "42P01") throw SchemaChanged();
+    table.off_limits = fmt::format("PostgreSQL cannot read it: {}", without_values(error.what()));
+  }
+  bool has_empty_column = false;
+  for (int i = 0; Column& column : table.columns) {
+    const std::string name(columns.text(i, 0));
+    column = {name, name, std::string(columns.text(i, 1)), std::string(columns.text(i, 4)),
+              std::string(columns.text(i, 5)), columns.flag(i, 2), columns.flag(i, 6)};
+    const auto& values = samples[static_cast<size_t>(i)];
+    const ValueKind kind = kind_of(columns.text(i, 3));
+    classify_column(column, {entry.name, name, values, kind}, before);
+    if (entry.is_granted && !columns.flag(i, 7)) {
+      column.classification = {privacy::DataClass::kSecret, "the login has no right to it"};
+    }
+    has_empty_column |= is_sampled && kind == ValueKind::kText && values.empty();
+    ++i;
+  }
+  // The server does not say when data changes. Only an empty column is likely to change its class.
+  table.expiry = next_sampling(start) + std::chrono::seconds(has_empty_column ? 0 : 5);
+  return table;
+}
+
+void add_proof(const KnownTable& table, Transaction& transaction) {
+  if (table.is_granted) transaction.add_description("TABLE " + qualified(table));
+  if (table.is_view) transaction.add(fmt::format(kViewQuery, table.id));
+}
+
+void check_proof(const KnownTable& table, Transaction& transaction) {
+  bool holds = !table.is_granted || next_shape(table, transaction) == table.shape;
+  if (table.is_view) holds &= transaction.next().text(0, 0) == table.query + ";";
+  if (holds) return;
+  transaction.finish();
+  throw SchemaChanged();
+}
+
+}  // namespace erp_bridge::sql::pg

@@ -1,0 +1,177 @@
+#include "backends/sql/sqlite/database.h"
+
+#include <sqlite3.h>
+
+#include "backends/sql/pool.h"
+#include "backends/sql/refusals.h"
+#include "backends/sql/sqlite/guard.h"
+#include "backends/sql/sqlite/supervision.h"
+
+namespace erp_bridge::sql {
+namespace lite {
+namespace {
+
+constexpr size_t kMostConnections = 16;
+
+// One call's unchanging view of the files.
+class Session final : public Schema {
+ public:
+  explicit Session(Connection& begun) : connection(begun) {}
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() override {
+    sqlite3_limit(connection.database().handle(), SQLITE_LIMIT_LENGTH, INT32_MAX);
+    connection.end();
+  }
+
+  Dialect dialect() const override { return Dialect::kSqlite; }
+  std::span<const TableEntry> list() override { return catalog->entries(); }
+
+  std::shared_ptr<const Table> find(std::string_view /*schema*/, std::string_view name) override {
+    return catalog->find(name, connection);
+  }
+
+  std::vector<std::optional<RowCount>> count_rows(
+      std::span<const TableEntry* const> tables) override {
+    std::vector<std::optional<RowCount>> counts;
+    for (const TableEntry* table : tables) counts.push_back(catalog->count_rows(*table, connection));
+    return counts;
+  }
+
+  Connection& connection;
+  std::shared_ptr<Catalog> catalog;
+};
+
+Cell cell_of(sqlite3_value* value) {
+  switch (sqlite3_value_type(value)) {
+    case SQLITE_INTEGER: return {.kind = Cell::Kind::kInteger, .integer = sqlite3_value_int64(value)};
+    case SQLITE_FLOAT: return {.kind = Cell::Kind::kReal, .real = sqlite3_value_double(value)};
+    case SQLITE_BLOB: return {.kind = Cell::Kind::kBlob, .integer = sqlite3_value_bytes(value)};
+    case SQLITE_NULL: return {};
+    default: break;
+  }
+  const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
+  if (text == nullptr) throw sqlite::Failure(SQLITE_NOMEM, "out of memory");
+  return {Cell::Kind::kText, {text, static_cast<size_t>(sqlite3_value_bytes(value))}};
+}
+
+Result fetch(GuardedQuery& guarded, const Query& query, const privacy::Policy& policy) {
+  sqlite3_stmt* statement = guarded.statement.handle();
+  sqlite3_limit(sqlite3_db_handle(statement), SQLITE_LIMIT_LENGTH, guarded.longest_value);
+  std::vector<std::string_view> names;
+  for (int i = 0; i < sqlite3_column_count(statement); ++i) {
+    const char* name = sqlite3_column_name(statement, i);
+    names.emplace_back(name != nullptr ? name : "");
+  }
+  RowWriter writer(query, policy, names, guarded.usage);
+  std::vector<Cell> row(names.size());
+  for (int64_t position = 0; guarded.statement.step(); ++position) {
+    if (position < query.offset) continue;
+    for (int i = 0; Cell& cell : row) cell = cell_of(sqlite3_column_value(statement, i++));
+    if (!writer.add(row)) return writer.finish(true);
+  }
+  return writer.finish(false);
+}
+
+[[noreturn]] void explain(const sqlite::Failure& failure, const Deadline& deadline) {
+  deadline.check(kAwaited);
+  switch (failure.code) {
+    case SQLITE_TOOBIG:
+      throw Refusal("The query reads or builds a value that is too large; work on shorter values.");
+    case SQLITE_NOMEM:
+      throw Refusal("The query needs more than {} MB of memory; ask for less.", kQueryMemory >> 20);
+    case SQLITE_ERROR:
+    case SQLITE_MISMATCH:
+      throw Refusal("The query failed while it ran: {}. Check the values that it works on.",
+                    without_values(failure.what()));
+    default: throw Error("The database cannot be read: {}.", sqlite3_errstr(failure.code));
+  }
+}
+
+class SqliteDatabase final : public Database {
+ public:
+  explicit SqliteDatabase(std::vector<SqliteFile> files) : files_(std::move(files)) {}
+
+  Dialect dialect() const override { return Dialect::kSqlite; }
+
+  Result run(const Query& query, const Access& access, const Deadline& deadline) override {
+    const std::vector<Token> tokens = single_select(query.sql, Dialect::kSqlite);
+    Result result;
+    in_session(deadline, [&](Session& session) {
+      Exposer exposer(session, access);
+      GuardedQuery guarded = guard(tokens, session.connection, *session.catalog, exposer);
+      result = fetch(guarded, query, access.policy);
+    });
+    return result;
+  }
+
+  void inspect(const Deadline& deadline, const std::function<void(Schema&)>& work) override {
+    in_session(deadline, work);
+  }
+
+  std::vector<Finding> check(const Access& /*access*/, const Deadline& deadline) override {
+    in_session(deadline, [](Session&) {});
+    std::vector<Finding> findings;
+    findings.reserve(files_.size());
+    for (const SqliteFile& file : files_) {
+      findings.push_back({Finding::Level::kOk, fmt::format("{} is open read-only, with SQLite {}.",
+                                                           file.path.string(), sqlite3_libversion())});
+    }
+    return findings;
+  }
+
+ private:
+  void in_session(const Deadline& deadline, const auto& work) {
+    for (const SqliteFile& file : files_) {
+      if (file.refresh) file.refresh(deadline);
+    }
+    Pool<Connection>::Lease lease(pool_, deadline);
+    try {
+      const Connection::Change change = begin(lease.connection, deadline);
+      Session session(*lease.connection);
+      const Supervision supervision(session.connection.database().handle(), deadline);
+      session.catalog = catalog_for(session.connection);
+      if (change == Connection::Change::kData) session.catalog->note_new_data();
+      work(session);
+    } catch (const sqlite::Failure& failure) {
+      if (lease.connection && failure.code != SQLITE_ERROR) lease.connection->discard();
+      explain(failure, deadline);
+    }
+  }
+
+  Connection::Change begin(std::unique_ptr<Connection>& connection, const Deadline& deadline) {
+    for (;; connection.reset()) {
+      if (!connection) {
+        deadline.check(kAwaited);
+        std::vector<std::filesystem::path> paths;
+        paths.reserve(files_.size());
+        for (const SqliteFile& file : files_) paths.push_back(file.path);
+        connection = std::make_unique<Connection>(std::move(paths), deadline);
+      }
+      const Connection::Change change = connection->begin(deadline);
+      if (change != Connection::Change::kSchema) return change;
+    }
+  }
+
+  std::shared_ptr<Catalog> catalog_for(Connection& connection) {
+    const std::lock_guard lock(mutex_);
+    if (!catalog_ || catalog_->fingerprint() != connection.fingerprint()) {
+      catalog_ = std::make_shared<Catalog>(connection);
+    }
+    return catalog_;
+  }
+
+  std::vector<SqliteFile> files_;
+  Pool<Connection> pool_{kMostConnections};
+  std::mutex mutex_;
+  std::shared_ptr<Catalog> catalog_;  // guarded by mutex_
+};
+
+}  // namespace
+}  // namespace lite
+
+std::unique_ptr<Database> open_sqlite(std::vector<SqliteFile> files) {
+  return std::make_unique<lite::SqliteDatabase>(std::move(files));
+}
+
+}  // namespace erp_bridge::sql

@@ -1,0 +1,208 @@
+#include "backends/sql/sqlite/guard.h"
+
+#include <sqlite3.h>
+
+#include "backends/common/text.h"
+#include "backends/sql/refusals.h"
+
+namespace erp_bridge::sql::lite {
+namespace {
+
+using sqlite::quote_name;
+
+// The shadow of a denied table reads one of this name, which does not exist.
+constexpr std::string_view kDenied = "erp_bridge_denied_";
+
+// Empty if the table can be read as it is.
+std::string shadow_of(const Exposure& exposure, const Catalog& catalog, bool avoids_indexes) {
+  const Table& table = *exposure.table;
+  if (!exposure.denial.empty()) {
+    return "SELECT * FROM " + quote_name(std::string(kDenied) + ascii_lower(table.name));
+  }
+  const bool sorts = exposure.order_is_telling || (avoids_indexes && table.is_view);
+  if (!exposure.has_protected_column() && !sorts) return {};
+  std::string select;
+  std::string order;
+  int count = 0;
+  for (const ExposedColumn& column : exposure.columns) {
+    if (column.is_blocked()) continue;
+    select += count++ == 0 ? "SELECT " : ", ";
+    const std::string name = quote_name(column.column->name);
+    if (column.is_protected()) {
+      select.append(kMaskFunction).append("(");
+      select.append(std::to_string(static_cast<int>(column.mask_style())));
+      select.append(", ").append(name).append(") AS ");
+    }
+    select += name;
+    if (sorts) order += (count == 1 ? " ORDER BY " : ", ") + std::to_string(count);
+  }
+  select += " FROM " + schema_of_file(catalog.file_of(table)) + "." + quote_name(table.name);
+  // Without the limit, SQLite would drop an order that the query does not ask for.
+  if (sorts) return select + order + " LIMIT -1 OFFSET 0";
+  return avoids_indexes ? select + " NOT INDEXED" : select;
+}
+
+struct Program {
+  std::vector<const Exposure*> read_in_telling_order;
+  int64_t weight = 0;  // in instructions that pass quickly over a value
+};
+
+void note_opened(int64_t database, int64_t root_page, const Catalog& catalog,
+                 const Exposer& exposer, Program& program) {
+  constexpr int64_t kFirstAttached = 2;
+  for (const Exposure& exposure : exposer.touched()) {
+    const Table& table = *exposure.table;
+    const auto index = std::ranges::find(table.indexes, root_page, &Index::root_page);
+    if ((table.id != root_page && index == table.indexes.end()) || !table.off_limits.empty() ||
+        database != kFirstAttached + static_cast<int64_t>(catalog.file_of(table))) {
+      continue;
+    }
+    if (index != table.indexes.end() && exposure.is_telling(*index)) {
+      program.read_in_telling_order.push_back(&exposure);
+    }
+    return;
+  }
+  throw reads_catalog();
+}
+
+Program read_program(const std::string& sql, Connection& connection, const Catalog& catalog,
+                     const Exposer& exposer) {
+  constexpr int64_t kComputing = 16;
+  sqlite::Statement steps = connection.prepare_untrusted("EXPLAIN " + sql);
+  Program program;
+  while (steps.step()) {
+    const std::string_view opcode = steps.text(1);
+    if (opcode == "OpenRead" || opcode == "ReopenIdx") {
+      note_opened(steps.integer(4), steps.integer(3), catalog, exposer, program);
+    } else if (opcode == "VOpen" && !connection.is_json_table(steps.text(5))) {
+      throw reads_catalog();
+    }
+    program.weight += opcode == "Function" || opcode == "AggStep" ? kComputing : 1;
+  }
+  return program;
+}
+
+// SQLite takes a double-quoted word that names no column for a string, so that sum("Totl") is
+// quietly 0. That is allowed only where a string is plainly meant.
+bool is_meant_as_string(Tokens tokens, size_t i) {
+  const std::string& text = tokens[i].name;
+  if (text.empty() || (!is_letter(text[0]) && is_ascii(text[0]))) return true;
+  while (at(tokens, i - 1).is(',') && i >= 2 && !tokens[i - 2].is(')')) i -= 2;
+  const Token& before = at(tokens, i - 1);
+  if (before.is('(')) return at(tokens, i - 2).is_any({"in", "replace", "instr", "date"});
+  return before.is('=') || before.is('<') || before.is('>') ||
+         before.is_any({"like", "glob", "then", "else", "between"}) ||
+         (before.is("and") && at(tokens, i - 3).is("between")) ||
+         (before.is("when") && at(tokens, i + 1).is("then"));
+}
+
+class Guard {
+ public:
+  Guard(Tokens query, Connection& connection, const Catalog& catalog, Exposer& exposer)
+      : query_(query), connection_(connection), catalog_(catalog), exposer_(exposer) {}
+
+  GuardedQuery run() {
+    for (size_t i = 0; i < query_.size(); ++i) {
+      if (query_[i].name.empty() || exposer_.find("", query_[i].name) == nullptr) continue;
+      if (at(query_, i - 1).is('.') && at(query_, i - 2).name == "main") {
+        edits_.push_back({text_of(query_.subspan(i - 2, 2)), " "});
+      }
+    }
+    for (const Exposure& table : exposer_.touched()) cast_shadow(table, false);
+    allow_quoted_strings(false);
+    Program program = compile();
+    Usage usage = check_usage(query_, exposer_);
+    if (!program.read_in_telling_order.empty()) {
+      for (const Exposure& table : exposer_.touched()) {
+        cast_shadow(table, table.table->is_view ||
+                               std::ranges::count(program.read_in_telling_order, &table) > 0);
+      }
+      program = compile();
+    }
+    constexpr int64_t kBytesPerRow = int64_t{1} << 31;
+    constexpr int64_t kLongestValue = int64_t{64} << 20;
+    return {connection_.prepare_untrusted(sql_), std::move(usage),
+            static_cast<int>(std::min(kBytesPerRow / program.weight, kLongestValue))};
+  }
+
+ private:
+  void cast_shadow(const Exposure& table, bool avoids_indexes) {
+    connection_.set_shadow(table.table->name, shadow_of(table, catalog_, avoids_indexes));
+  }
+
+  void allow_quoted_strings(bool allowed) {
+    allows_quoted_strings_ = allowed;
+    sqlite3_db_config(connection_.database().handle(), SQLITE_DBCONFIG_DQS_DML, allowed ? 1 : 0, nullptr);
+  }
+
+  Program compile() {
+    for (;;) {
+      sql_ = with_edits(text_of(query_), edits_);
+      try {
+        return read_program(sql_, connection_, catalog_, exposer_);
+      } catch (const sqlite::Failure& failure) {
+        if (failure.code != SQLITE_ERROR) throw;
+        repair_or_refuse(failure.what());
+      }
+    }
+  }
+
+  void repair_or_refuse(std::string_view message) {
+    const std::string_view name = trim(message.substr(message.find(':') + 1));
+    if (message.starts_with("no such column:")) {
+      if (!read_as_string(ascii_lower(name))) throw unknown_column(name, exposer_);
+    } else if (message.starts_with("no such table:")) {
+      const size_t mark = name.find(kDenied);
+      if (mark != std::string_view::npos) {
+        const Exposure* table = exposer_.find("", name.substr(mark + kDenied.size()));
+        if (table != nullptr && !table->denial.empty()) throw denied_table(*table);
+      }
+      if (name.starts_with("information_schema.") || name.starts_with("pg_")) throw reads_catalog();
+      throw unknown_table(name, exposer_);
+    } else if (message.starts_with("no such function:")) {
+      throw forbidden_function(name, allowed_functions());
+    } else if (message.starts_with("cannot modify") ||
+               ascii_lower(message).starts_with("near \"into\"")) {
+      throw not_a_select("Writing");
+    } else {
+      constexpr size_t kLongestMessage = 300;
+      throw Refusal("SQLite cannot run this: {}. Send one read-only SELECT in SQLite's dialect.",
+                    excerpt(message, kLongestMessage));
+    }
+  }
+
+  // Returns whether there is something new to try.
+  bool read_as_string(const std::string& name) {
+    const size_t edits_before = edits_.size();
+    bool is_in_query = false;
+    for (size_t i = 0; i < query_.size(); ++i) {
+      const Token& token = query_[i];
+      if (!token.is_name() || token.name != name) continue;
+      is_in_query = true;
+      const bool is_edited = std::ranges::any_of(
+          edits_, [&](const Edit& edit) { return edit.part.data() == token.text.data(); });
+      if (is_edited || !token.text.starts_with('"') || !is_meant_as_string(query_, i)) continue;
+      const std::string text = replace_all(token.text.substr(1, token.text.size() - 2), "\"\"", "\"");
+      edits_.push_back({token.text, "'" + replace_all(text, "'", "''") + "'"});
+    }
+    if (is_in_query || allows_quoted_strings_) return edits_.size() > edits_before;
+    allow_quoted_strings(true);  // it stands in one of the file's own views
+    return true;
+  }
+
+  Tokens query_;
+  Connection& connection_;
+  const Catalog& catalog_;
+  Exposer& exposer_;
+  std::vector<Edit> edits_;
+  std::string sql_;
+  bool allows_quoted_strings_ = false;
+};
+
+}  // namespace
+
+GuardedQuery guard(Tokens query, Connection& connection, const Catalog& catalog, Exposer& exposer) {
+  return Guard(query, connection, catalog, exposer).run();
+}
+
+}  // namespace erp_bridge::sql::lite
