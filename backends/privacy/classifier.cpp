@@ -61,7 +61,7 @@ const std::vector<NameRule> kRules = {
     {DataClass::kEmail, Terms("*email* mailaddress mailadresse adressemail courriel correo"),
      Terms("mail mel")},
     {DataClass::kIpAddress,
-     Terms("ip ipv *ipaddress ipaddr ipadresse remoteaddr macaddress clientip"), Terms("lastip")},
+     Terms("ip ipv ipaddress ipaddr ipadresse remoteaddr macaddress clientip"), Terms("lastip")},
     {DataClass::kPhone,
      Terms(
          "*phone *phonenumber *phoneno phonenum *telefon* tel telno telnr tlf tfno *fax faxnumber "

@@ -33,7 +33,7 @@ struct ExposedColumn {
 // What one caller may see of a table or view.
 struct Exposure {
   std::shared_ptr<const Table> table;
-  std::string denial;  // why it may not be read; completes "because …"
+  std::string denial;      // why it may not be read; completes "because …"
   bool is_hidden = false;  // as are the views made from it, unless ALLOWED_TABLES names them
   bool is_unsafe = false;  // masks would not protect it, nor any view made from it
   std::vector<ExposedColumn> columns;

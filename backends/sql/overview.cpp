@@ -27,17 +27,20 @@ bool is_readable(const TableEntry& entry, Schema& schema, const Access& access) 
 
 const TableEntry* entry_named(std::string_view name, Schema& schema) {
   std::string bare(name);
-  std::erase_if(bare, [](char c) { return std::string_view("\"`[]").find(c) != std::string_view::npos; });
+  std::erase_if(bare,
+                [](char c) { return std::string_view("\"`[]").find(c) != std::string_view::npos; });
   const TableEntry* close = nullptr;
   for (const TableEntry& entry : schema.list()) {
     const std::string full = entry.schema + "." + entry.name;
     if (entry.label == name || entry.label == bare || full == bare) return &entry;
-    if (ascii_lower(entry.label) == ascii_lower(bare) || ascii_lower(full) == ascii_lower(bare)) close = &entry;
+    if (ascii_lower(entry.label) == ascii_lower(bare) || ascii_lower(full) == ascii_lower(bare))
+      close = &entry;
   }
   return close;
 }
 
-void add_references(TableDetails& details, const Table& table, Schema& schema, const Access& access) {
+void add_references(TableDetails& details, const Table& table, Schema& schema,
+                    const Access& access) {
   for (const ForeignKey& key : table.foreign_keys) {
     const TableEntry* target = entry_named(key.schema + "." + key.table, schema);
     if (target == nullptr || !denial_of(*target, access).empty()) continue;
@@ -47,13 +50,15 @@ void add_references(TableDetails& details, const Table& table, Schema& schema, c
 
 std::string reason_for(const ExposedColumn& column) {
   if (column.origin != nullptr) return "it is made from " + column.origin->label();
-  if (!column.decision.setting.empty()) return fmt::format("it is named in {}", column.decision.setting);
+  if (!column.decision.setting.empty())
+    return fmt::format("it is named in {}", column.decision.setting);
   return column.column->classification.reason;
 }
 
 void add_findings(std::vector<Finding>& findings, const Exposure& table) {
   if (!table.denial.empty()) {
-    findings.push_back({Level::kNote, fmt::format("{} cannot be read, because {}", table.table->label, table.denial)});
+    findings.push_back({Level::kNote, fmt::format("{} cannot be read, because {}",
+                                                  table.table->label, table.denial)});
     return;
   }
   std::vector<std::string_view> ordinary;
@@ -63,10 +68,12 @@ void add_findings(std::vector<Finding>& findings, const Exposure& table) {
       continue;
     }
     findings.push_back({Level::kNote, fmt::format("{} is {}: class {}, because {}", column.label(),
-                        name_of(column.decision.treatment), name_of(column.data_class), reason_for(column))});
+                                                  name_of(column.decision.treatment),
+                                                  name_of(column.data_class), reason_for(column))});
   }
   if (ordinary.empty()) return;
-  findings.push_back({Level::kNote, fmt::format("{}, shown as ordinary: {}", table.table->label, join(ordinary))});
+  findings.push_back(
+      {Level::kNote, fmt::format("{}, shown as ordinary: {}", table.table->label, join(ordinary))});
 }
 
 }  // namespace
@@ -83,8 +90,8 @@ TableSummaries list_tables(Database& database, const Access& access, const Deadl
     }
     const std::vector<std::optional<RowCount>> counts = schema.count_rows(page);
     for (size_t i = 0; i < page.size(); ++i) {
-      TableSummary& table = result.tables.emplace_back(
-          TableSummary{.name = page[i]->label, .description = scrubbed(page[i]->description, access)});
+      TableSummary& table = result.tables.emplace_back(TableSummary{
+          .name = page[i]->label, .description = scrubbed(page[i]->description, access)});
       if (page[i]->is_view) table.is_view = true;
       if (counts[i]) table.row_count = counts[i]->rows;
       if (counts[i] && counts[i]->is_estimate) table.row_count_is_estimate = true;
@@ -109,7 +116,8 @@ TableDetails describe_table(Database& database, const Access& access, const Dead
                                            sqlite::quote_name(table.name))};
     for (const ExposedColumn& exposed : exposure->columns) {
       const Column& column = *exposed.column;
-      ColumnSummary& summary = details.columns.emplace_back(ColumnSummary{column.name, column.type, column.nullable});
+      ColumnSummary& summary =
+          details.columns.emplace_back(ColumnSummary{column.name, column.type, column.nullable});
       if (exposed.is_protected()) summary.protection = exposed.decision.treatment;
       if (!column.description.empty()) summary.description = scrubbed(column.description, access);
       if (column.in_primary_key) details.primary_key.push_back(column.name);
@@ -119,19 +127,25 @@ TableDetails describe_table(Database& database, const Access& access, const Dead
   return details;
 }
 
-std::vector<Finding> protection_findings(Database& database, const Access& access, const Deadline& deadline) {
+std::vector<Finding> protection_findings(Database& database, const Access& access,
+                                         const Deadline& deadline) {
   std::vector<Finding> findings;
   database.inspect(deadline, [&](Schema& schema) {
     findings.clear();
     for (const std::string& wanted : access.allowed_tables) {
       const Access only_this{access.policy, {&wanted, 1}};
-      if (std::ranges::none_of(schema.list(), [&](const auto& entry) { return denial_of(entry, only_this).empty(); })) {
-        findings.push_back({Level::kWarning, fmt::format("ALLOWED_TABLES names '{}', but no such table can be read.", wanted)});
+      if (std::ranges::none_of(schema.list(), [&](const auto& entry) {
+            return denial_of(entry, only_this).empty();
+          })) {
+        findings.push_back(
+            {Level::kWarning,
+             fmt::format("ALLOWED_TABLES names '{}', but no such table can be read.", wanted)});
       }
     }
     for (const TableEntry& entry : schema.list()) {
       Exposer exposer(schema, access);
-      if (const Exposure* table = entry.is_partition ? nullptr : exposer.find(entry)) add_findings(findings, *table);
+      if (const Exposure* table = entry.is_partition ? nullptr : exposer.find(entry))
+        add_findings(findings, *table);
     }
   });
   return findings;

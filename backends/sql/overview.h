@@ -76,6 +76,7 @@ TableDetails describe_table(Database& database, const Access& access, const Dead
                             std::string_view name);
 
 // For `doctor`: what is hidden or protected, and why.
-std::vector<Finding> protection_findings(Database& database, const Access& access, const Deadline& deadline);
+std::vector<Finding> protection_findings(Database& database, const Access& access,
+                                         const Deadline& deadline);
 
 }  // namespace erp_bridge::sql

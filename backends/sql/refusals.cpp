@@ -80,7 +80,8 @@ Refusal denied_table(const Exposure& table) {
 Refusal unknown_table(std::string_view name, Exposer& exposer) {
   std::vector<std::string_view> known;
   for (const TableEntry& table : exposer.schema().list()) {
-    if (!table.is_partition && denial_of(table, exposer.access()).empty()) known.push_back(table.label);
+    if (!table.is_partition && denial_of(table, exposer.access()).empty())
+      known.push_back(table.label);
   }
   return Refusal("There is no table '{}'.{}", excerpt(name), suggestions(name, known, "tables"));
 }

@@ -17,7 +17,9 @@ constexpr size_t kLookAhead = 320;
 
 const ExposedColumn* origin_of(std::string_view name, size_t position, const Usage& usage) {
   const std::string lower = ascii_lower(name);
-  const auto has_name = [&](const Lineage& each) { return each.name == name || each.name == lower; };
+  const auto has_name = [&](const Lineage& each) {
+    return each.name == name || each.name == lower;
+  };
   if (position < usage.columns.size()) {
     const Lineage& there = usage.columns[position];
     if (there.name.empty() || has_name(there)) return there.origin;
@@ -69,7 +71,8 @@ bool may_hold_detail(std::string_view text) {
   }
   if (digits < kFewestDigits) return false;
   const bool is_date = text.size() >= 10 && text.size() <= kLongestTimestamp && text[4] == '-' &&
-                       text[7] == '-' && (text.size() == 10 || (text.size() > 13 && text[13] == ':'));
+                       text[7] == '-' &&
+                       (text.size() == 10 || (text.size() > 13 && text[13] == ':'));
   return !is_date;
 }
 
@@ -91,7 +94,8 @@ RowWriter::RowWriter(const Query& query, const privacy::Policy& policy,
   for (const std::string_view name : names) {
     const ExposedColumn* origin = origins_.emplace_back(origin_of(name, origins_.size(), usage));
     ResultColumn& column = result_.columns.emplace_back(ResultColumn{std::string(name)});
-    if (origin != nullptr && origin->is_protected()) column.protection = privacy::Treatment::kMasked;
+    if (origin != nullptr && origin->is_protected())
+      column.protection = privacy::Treatment::kMasked;
     header += name.size() + kAroundColumn;
   }
   room_for_row_ = query.max_bytes - std::min(header, query.max_bytes);

@@ -4,7 +4,8 @@ namespace erp_bridge::sql {
 
 void classify_column(Column& column, const privacy::ColumnEvidence& evidence, const Table* before) {
   column.classification = privacy::classify(evidence);
-  if (before == nullptr || column.classification.data_class != privacy::DataClass::kOrdinary) return;
+  if (before == nullptr || column.classification.data_class != privacy::DataClass::kOrdinary)
+    return;
   const auto known = std::ranges::find(before->columns, column.key, &Column::key);
   if (known != before->columns.end()) column.classification = known->classification;
 }

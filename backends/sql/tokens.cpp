@@ -138,7 +138,8 @@ bool can_be_name(const Token& token) {
 
 size_t name_length(Tokens tokens, size_t start) {
   size_t end = start + 1;
-  while (at(tokens, end).is('.') && (can_be_name(at(tokens, end + 1)) || at(tokens, end + 1).is('*'))) {
+  while (at(tokens, end).is('.') &&
+         (can_be_name(at(tokens, end + 1)) || at(tokens, end + 1).is('*'))) {
     end += 2;
   }
   return end - start;
@@ -164,9 +165,8 @@ std::string_view text_of(Tokens tokens) {
 }
 
 std::string with_edits(std::string_view sql, std::vector<Edit> edits) {
-  std::ranges::sort(edits, {}, [](const Edit& edit) {
-    return std::pair(edit.part.data(), edit.part.size());
-  });
+  std::ranges::sort(edits, {},
+                    [](const Edit& edit) { return std::pair(edit.part.data(), edit.part.size()); });
   std::string edited;
   const char* copied = sql.data();
   for (const Edit& edit : edits) {

@@ -38,7 +38,8 @@ std::vector<std::string_view> passwords_in(std::string_view url) {
   if (url.empty()) return found;
   const std::string_view login = login_of(url);
   if (login.find(':') != kNone) found.push_back(login.substr(login.find(':') + 1));
-  const size_t query = url.find('?', login.empty() ? 0 : static_cast<size_t>(login.end() - url.begin()));
+  const size_t query =
+      url.find('?', login.empty() ? 0 : static_cast<size_t>(login.end() - url.begin()));
   if (query == kNone) return found;
   for (const std::string_view option : split(url.substr(query + 1), '&')) {
     const size_t equals = option.find('=');
@@ -55,8 +56,9 @@ DatabaseUrl DatabaseUrl::parse(std::string_view text) {
   const size_t colon = text.find("://");
   const std::string scheme = ascii_lower(text.substr(0, std::min(colon, text.find('+'))));
   if (colon == kNone) {
-    if (text.find("password=") == kNone && text.find("host=") == kNone && !text.starts_with("postgres:") &&
-        !text.starts_with("postgresql:") && !text.starts_with("sqlite:")) {
+    if (text.find("password=") == kNone && text.find("host=") == kNone &&
+        !text.starts_with("postgres:") && !text.starts_with("postgresql:") &&
+        !text.starts_with("sqlite:")) {
       return {.sqlite = text};
     }
   } else if (scheme == "postgres" || scheme == "postgresql") {
@@ -65,7 +67,8 @@ DatabaseUrl DatabaseUrl::parse(std::string_view text) {
       throw BadValue("has @ or / in its user or password; write those as %40 and %2F");
     }
     return {.postgres = Secret("postgresql" + std::string(text.substr(colon)))};
-  } else if (scheme == "sqlite" && text.substr(colon).starts_with(":///") && text.size() > colon + 4) {
+  } else if (scheme == "sqlite" && text.substr(colon).starts_with(":///") &&
+             text.size() > colon + 4) {
     return {.sqlite = text.substr(colon + 4)};
   }
   throw BadValue(

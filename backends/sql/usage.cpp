@@ -159,8 +159,11 @@ Fields Reader::select(Tokens tokens, Tokens tail, Scope* outer) {
     from_clause(clause(tokens, "from"), scope);
     const bool is_distinct = at(tokens, 1).is("distinct");
     const bool has_on = is_distinct && at(tokens, 2).is("on") && at(tokens, 3).is('(');
-    const size_t first = has_on ? 3 + tokens[3].extent : is_distinct || at(tokens, 1).is("all") ? 2 : 1;
-    const size_t end = find_outside(tokens, first, [&](size_t i) { return starts_clause(tokens, i); });
+    const size_t first = has_on                                   ? 3 + tokens[3].extent
+                         : is_distinct || at(tokens, 1).is("all") ? 2
+                                                                  : 1;
+    const size_t end =
+        find_outside(tokens, first, [&](size_t i) { return starts_clause(tokens, i); });
     scope.is_past_grouping = true;
     for (const Tokens item : split_at_commas(tokens.subspan(first, end - first))) {
       result_item(item, scope);
@@ -219,7 +222,8 @@ Fields Reader::terms(Tokens list, Scope& scope, Use use) {
     const Field* result = nullptr;
     const bool is_lone = term.size() == 1 || at(term, 1).is("collate");
     for (size_t i = 0; is_lone && i < scope.results.size(); ++i) {
-      const bool by_name = use == Use::kSort && term[0].is_name() && term[0].name == scope.results[i].name;
+      const bool by_name =
+          use == Use::kSort && term[0].is_name() && term[0].name == scope.results[i].name;
       if (by_name || term[0].text == std::to_string(i + 1)) result = &scope.results[i];
     }
     fields.push_back(result != nullptr ? *result : expression(term, scope));
@@ -263,7 +267,8 @@ void Reader::widen_group(const Token& by, const Fields& group, const Scope& scop
     if (source.table == nullptr || !source.table->has_protected_column()) continue;
     for (const Field& field : source.fields) {
       if (!field.is_grouped || !has_key_of(field, group)) continue;
-      columns += fmt::format(" {}.{},", sqlite::quote_name(source.alias), sqlite::quote_name(field.name));
+      columns +=
+          fmt::format(" {}.{},", sqlite::quote_name(source.alias), sqlite::quote_name(field.name));
     }
   }
   const bool is_done = std::ranges::any_of(

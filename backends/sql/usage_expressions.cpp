@@ -83,6 +83,12 @@ Field* Reader::reference(Tokens tokens, Scope& scope) {
         found->is_grouped |= level->is_past_grouping;
         return &*found;
       }
+      if (!is_postgres_ && source.table != nullptr &&
+          (name == "rowid" || name == "_rowid_" || name == "oid") &&
+          (view_ ? source.table->order_is_telling : source.table->has_protected_column())) {
+        throw Refusal("the rowid of '{}', which has protected columns, cannot be read; use its key",
+                      source.table->table->label);
+      }
       const ExposedColumn* left_out = source.table ? source.table->column(name) : nullptr;
       if (left_out != nullptr && left_out->is_blocked()) throw blocked_column(*left_out);
     }

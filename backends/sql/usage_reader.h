@@ -40,7 +40,9 @@ class Reader {
   };
 
   Reader(Exposer& exposer, std::optional<ViewRules> view)
-      : exposer_(exposer), view_(view), is_postgres_(exposer.schema().dialect() == Dialect::kPostgres) {}
+      : exposer_(exposer),
+        view_(view),
+        is_postgres_(exposer.schema().dialect() == Dialect::kPostgres) {}
 
   Fields query(Tokens tokens, Scope* outer);
 

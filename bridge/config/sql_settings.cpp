@@ -4,7 +4,8 @@
 
 namespace erp_bridge {
 
-sql::DatabaseUrl SettingValue<sql::DatabaseUrl>::parse(const SettingText& given, const Rules& rules) {
+sql::DatabaseUrl SettingValue<sql::DatabaseUrl>::parse(const SettingText& given,
+                                                       const Rules& rules) {
   sql::DatabaseUrl url;
   try {
     url = sql::DatabaseUrl::parse(trim(given.text));
@@ -12,7 +13,8 @@ sql::DatabaseUrl SettingValue<sql::DatabaseUrl>::parse(const SettingText& given,
     throw BadValue("'{}' {}", given.name, error.what());
   }
   if (!url.sqlite.empty()) {
-    url.sqlite = SettingValue<std::filesystem::path>::parse({given.name, url.sqlite.native(), given.folder}, rules);
+    url.sqlite = SettingValue<std::filesystem::path>::parse(
+        {given.name, url.sqlite.native(), given.folder}, rules);
   }
   return url;
 }

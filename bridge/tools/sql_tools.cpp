@@ -14,13 +14,27 @@ struct EncodedRow {
   std::string_view json;
 };
 
+// One with its columns' names.
+struct SampleRow {
+  std::string json;
+};
+
 }  // namespace
+
+template <>
+struct Codec<SampleRow> {
+  static void describe(JsonWriter& out, const Rules& /*rules*/, Direction /*direction*/) {
+    out.key("type").string("object");
+  }
+  static void write(JsonWriter& out, const SampleRow& row) { out.raw(row.json); }
+};
 
 template <>
 struct Codec<EncodedRow> {
   static void describe(JsonWriter& out, const Rules& /*rules*/, Direction /*direction*/) {
     out.key("type").string("array");
-    out.key("items").raw(R"({"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"null"}]})");
+    out.key("items").raw(
+        R"({"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"null"}]})");
   }
   static void write(JsonWriter& out, const EncodedRow& row) { out.raw(row.json); }
 };
@@ -62,8 +76,7 @@ struct DescribeArgs {
 };
 
 struct TableDescription : sql::TableDetails {
-  std::unique_ptr<sql::Result> sample;  // holds the rows' text
-  std::vector<EncodedRow> sample_rows;
+  std::vector<SampleRow> sample_rows;
 
   static void fields(auto&& field) {
     using S = TableDescription;
@@ -72,7 +85,7 @@ struct TableDescription : sql::TableDetails {
     field("columns", &S::columns, "");
     field("primary_key", &S::primary_key, "");
     field("foreign_keys", &S::foreign_keys, "");
-    field("sample_rows", &S::sample_rows, "Up to three, as SELECT * gives them: without blocked columns.");
+    field("sample_rows", &S::sample_rows, "Up to three, without blocked columns.");
   }
 };
 
@@ -124,24 +137,34 @@ TableList list_tables(Source& source, const Context& context, const ListArgs& ar
 TableDescription describe_table(Source& source, const Context& context, const DescribeArgs& args) {
   constexpr int64_t kSampleRows = 3;
   constexpr int64_t kSampleShare = 10;  // of a result's bytes
-  const auto describe = [&] {
-    return sql::describe_table(*source.database, source.access(context.privacy), context.deadline, args.table);
-  };
-  TableDescription table{describe()};
-  table.sample = run(source, context, {.sql = table.sample_query, .limit = kSampleRows,
-                      .max_bytes = static_cast<size_t>(context.limits.max_bytes / kSampleShare)});
-  // Reading the rows may have shown that the table has changed.
-  static_cast<sql::TableDetails&>(table) = describe();
-  table.sample_rows = rows_of(*table.sample);
+  const sql::Access access = source.access(context.privacy);
+  TableDescription table{
+      sql::describe_table(*source.database, access, context.deadline, args.table)};
+  const auto sample =
+      run(source, context,
+          {.sql = table.sample_query,
+           .limit = kSampleRows,
+           .max_bytes = static_cast<size_t>(context.limits.max_bytes / kSampleShare)});
+  for (const EncodedRow& row : rows_of(*sample)) {
+    const JsonDocument values = JsonDocument::parse(row.json);
+    JsonWriter out;
+    out.begin_object();
+    for (size_t i = 0; i < sample->columns.size(); ++i) {
+      out.key(sample->columns[i].name).raw(values.root().at(i).dump());
+    }
+    table.sample_rows.push_back({out.end_object().take()});
+  }
   return table;
 }
 
 QueryResult run_readonly_query(Source& source, const Context& context, const QueryArgs& args) {
   if (args.source && *args.source != source.name) {
-    throw Refusal("There is no source '{}'; leave it out, or use '{}'.", excerpt(*args.source), source.name);
+    throw Refusal("There is no source '{}'; leave it out, or use '{}'.", excerpt(*args.source),
+                  source.name);
   }
-  QueryResult result{run(source, context, {args.sql, context.page_size(args.limit), args.offset,
-                                           static_cast<size_t>(context.limits.max_bytes)})};
+  QueryResult result{run(source, context,
+                         {args.sql, context.page_size(args.limit), args.offset,
+                          static_cast<size_t>(context.limits.max_bytes)})};
   result.columns = std::move(result.fetched->columns);
   result.rows = {rows_of(*result.fetched), args.offset, result.fetched->more};
   return result;
@@ -171,7 +194,8 @@ std::vector<Tool> tools(const std::shared_ptr<Source>& source, Timeout timeout) 
                      "for NULL, but not filtered, joined, sorted or computed on; group by it only "
                      "together with its table's key.",
                      is_postgres ? "PostgreSQL" : "SQLite"),
-                 .example = R"({"sql":"SELECT channel, count(*) AS orders FROM orders GROUP BY channel"})",
+                 .example =
+                     R"({"sql":"SELECT channel, count(*) AS orders FROM orders GROUP BY channel"})",
                  .timeout = timeout},
                 source, run_readonly_query),
   };
@@ -187,8 +211,9 @@ std::vector<Finding> diagnose(Source& source, const privacy::Policy& policy, Tim
   std::vector<Finding> findings = source.database->check(source.access(policy), Deadline(timeout));
   // Looking into every table of a large schema takes longer than one query may.
   constexpr Timeout kForAllTables{120};
-  std::ranges::move(sql::protection_findings(*source.database, source.access(policy), Deadline(kForAllTables)),
-                    std::back_inserter(findings));
+  std::ranges::move(
+      sql::protection_findings(*source.database, source.access(policy), Deadline(kForAllTables)),
+      std::back_inserter(findings));
   return findings;
 }
 
@@ -196,11 +221,13 @@ std::vector<Finding> diagnose(Source& source, const privacy::Policy& policy, Tim
 
 std::optional<Family> sql_family(const Settings& settings) {
   if (!settings.demo && !settings.has_sql_source()) return std::nullopt;
-  const auto source = std::make_shared<Source>(Source{"database", database_for(settings), settings.allowed_tables});
+  const auto source =
+      std::make_shared<Source>(Source{"database", database_for(settings), settings.allowed_tables});
   const Timeout timeout{settings.query_timeout.value, "QUERY_TIMEOUT"};
   return Family{
       .name = "SQL database",
-      .instructions = "For the SQL database use list_tables, then describe_table, then run_readonly_query.",
+      .instructions =
+          "For the SQL database use list_tables, then describe_table, then run_readonly_query.",
       .tools = tools(source, timeout),
       .diagnose = [=](const privacy::Policy& policy) { return diagnose(*source, policy, timeout); },
   };

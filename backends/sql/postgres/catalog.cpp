@@ -74,7 +74,8 @@ void add_tables(Listing& listing, const Rows& tables, const Rows& parents) {
   for (int i = 0; i < parents.size(); ++i) {
     const auto child = by_id.find(parents.integer(i, 0));
     const auto parent = by_id.find(parents.integer(i, 1));
-    if (child != by_id.end() && parent != by_id.end()) listing.parents.emplace(child->second, parent->second);
+    if (child != by_id.end() && parent != by_id.end())
+      listing.parents.emplace(child->second, parent->second);
   }
   for (size_t i = 0; i < listing.tables.size(); ++i) add_ancestors(listing, listing.tables[i], i);
 }
@@ -85,10 +86,23 @@ UnsafeNames unsafe_names(const Rows& functions, const Rows& operators) {
     const std::string_view name = functions.text(i, 0);
     const bool is_own = functions.flag(i, 1);
     if (is_own) unsafe.functions.emplace(name);
-    if (is_own || !std::ranges::binary_search(allowed_functions(), name)) unsafe.fields.emplace(name);
+    if (is_own || !std::ranges::binary_search(allowed_functions(), name))
+      unsafe.fields.emplace(name);
   }
   for (int i = 0; i < operators.size(); ++i) unsafe.operators.emplace(operators.text(i, 0));
   return unsafe;
+}
+
+bool is_unchanged(const KnownTable& table, Transaction transaction) {
+  add_proof(table, transaction);
+  transaction.send();
+  try {
+    check_proof(table, transaction);
+  } catch (const SchemaChanged&) {
+    return false;
+  }
+  transaction.finish();
+  return true;
 }
 
 }  // namespace
@@ -148,11 +162,14 @@ std::shared_ptr<const KnownTable> Session::table_at(size_t position) {
   std::shared_ptr<const KnownTable>& table = seen_[entry.id];
   if (table) return table;
   std::unique_lock lock(catalog_.mutex);
-  const std::shared_ptr<const KnownTable> before = catalog_.tables.contains(entry.id) ? catalog_.tables[entry.id] : nullptr;
-  const bool is_current = before && !catalog_.stale.contains(entry.id) && Clock::now() < before->expiry &&
-                          before->label == entry.label && before->is_granted == entry.is_granted;
+  const std::shared_ptr<const KnownTable> before =
+      catalog_.tables.contains(entry.id) ? catalog_.tables[entry.id] : nullptr;
+  const bool is_current = before && !catalog_.stale.contains(entry.id) &&
+                          Clock::now() < before->expiry && before->label == entry.label &&
+                          before->is_granted == entry.is_granted;
   lock.unlock();
-  if (is_current) return table = before;
+  // After a new listing, nothing may follow that would prove the table unchanged.
+  if (is_current && (!is_fresh_ || is_unchanged(*before, begin()))) return table = before;
   KnownTable fresh = read_table(entry, before.get(), listing_->unsafe, connection_, deadline_);
   const auto [first, last] = listing_->parents.equal_range(position);
   for (auto link = first; link != last; ++link) fresh.parents.push_back(table_at(link->second));
@@ -162,7 +179,8 @@ std::shared_ptr<const KnownTable> Session::table_at(size_t position) {
   return catalog_.tables[entry.id] = table;
 }
 
-std::vector<std::optional<RowCount>> Session::count_rows(std::span<const TableEntry* const> tables) {
+std::vector<std::optional<RowCount>> Session::count_rows(
+    std::span<const TableEntry* const> tables) {
   constexpr int64_t kLargestCounted = 8 << 20;
   int64_t bytes_left = 8 * kLargestCounted;
   std::vector<std::string> ids;

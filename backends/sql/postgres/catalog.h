@@ -36,7 +36,8 @@ class Session final : public Schema {
   Dialect dialect() const override { return Dialect::kPostgres; }
   std::span<const TableEntry> list() override;
   std::shared_ptr<const Table> find(std::string_view schema, std::string_view name) override;
-  std::vector<std::optional<RowCount>> count_rows(std::span<const TableEntry* const> tables) override;
+  std::vector<std::optional<RowCount>> count_rows(
+      std::span<const TableEntry* const> tables) override;
 
   const Listing& listing() const { return *listing_; }
   Transaction begin() { return {connection_, deadline_}; }

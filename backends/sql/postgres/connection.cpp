@@ -19,7 +19,8 @@ void await(PGconn* handle, bool to_read, bool to_write, const Deadline& deadline
   if (socket.fd < 0) throw ConnectionLost();
   do {
     deadline.check(kAwaited);
-  } while (::poll(&socket, 1, static_cast<int>(std::min(kBetweenChecksMs, deadline.remaining().count()))) <= 0);
+  } while (::poll(&socket, 1,
+                  static_cast<int>(std::min(kBetweenChecksMs, deadline.remaining().count()))) <= 0);
 }
 
 std::string_view parameter(PGconn* handle, const char* name) {
@@ -44,15 +45,18 @@ int64_t Rows::integer(int row, int column) const {
 Connection::Connection(const DatabaseUrl& url, const Deadline& deadline)
     : handle_(nullptr, libpq().PQfinish) {
   // What follows the URL overrides it.
-  const std::array<const char*, 4> keys = {"fallback_application_name", "dbname", "client_encoding"};
+  const std::array<const char*, 4> keys = {"fallback_application_name", "dbname",
+                                           "client_encoding"};
   const std::array<const char*, 4> values = {"erp-bridge", url.postgres.reveal().c_str(), "UTF8"};
   handle_.reset(libpq().PQconnectStartParams(keys.data(), values.data(), 1));
   PGconn* handle = handle_.get();
-  for (auto step = PGRES_POLLING_WRITING; step != PGRES_POLLING_OK; step = libpq().PQconnectPoll(handle)) {
+  for (auto step = PGRES_POLLING_WRITING; step != PGRES_POLLING_OK;
+       step = libpq().PQconnectPoll(handle)) {
     if (step == PGRES_POLLING_FAILED || libpq().PQstatus(handle) == CONNECTION_BAD) {
       constexpr size_t kLongestMessage = 400;
-      throw Error("Cannot connect to the database: {} Check DATABASE_URL, and that the server is up.",
-                  excerpt(hide_secrets(libpq().PQerrorMessage(handle), url.secrets()), kLongestMessage));
+      throw Error(
+          "Cannot connect to the database: {} Check DATABASE_URL, and that the server is up.",
+          excerpt(hide_secrets(libpq().PQerrorMessage(handle), url.secrets()), kLongestMessage));
     }
     await(handle, step == PGRES_POLLING_READING, step == PGRES_POLLING_WRITING, deadline);
   }
@@ -80,7 +84,8 @@ Transaction::Transaction(Connection& connection, const Deadline& deadline)
   ++opening_statements_;
   set(fmt::format("statement_timeout = {}", deadline.remaining().count() + 1));
   // With this off, the server and the guard would disagree about where a string ends.
-  if (parameter(handle_, "standard_conforming_strings") != "on") set("standard_conforming_strings = on");
+  if (parameter(handle_, "standard_conforming_strings") != "on")
+    set("standard_conforming_strings = on");
   if (!parameter(handle_, "DateStyle").starts_with("ISO")) set("DateStyle = ISO");
   set("jit = off");  // compiling cannot be interrupted
 }
@@ -95,7 +100,8 @@ void Transaction::set(std::string_view assignment) {
 }
 
 void Transaction::add(const std::string& sql) {
-  require(libpq().PQsendQueryParams(handle_, sql.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0));
+  require(
+      libpq().PQsendQueryParams(handle_, sql.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0));
 }
 
 void Transaction::add_description(const std::string& sql) {
@@ -131,7 +137,8 @@ void Transaction::throw_if_failed(const Rows& rows) {
   if (field(PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR") throw ConnectionLost();
   deadline_.check(kAwaited);
   finish();
-  throw ServerError(field(PG_DIAG_SQLSTATE), field(PG_DIAG_MESSAGE_PRIMARY), field(PG_DIAG_MESSAGE_HINT));
+  throw ServerError(field(PG_DIAG_SQLSTATE), field(PG_DIAG_MESSAGE_PRIMARY),
+                    field(PG_DIAG_MESSAGE_HINT));
 }
 
 Rows Transaction::next() {

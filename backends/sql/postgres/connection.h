@@ -30,7 +30,9 @@ class Rows {
 
   int size() const { return libpq().PQntuples(handle()); }
   int columns() const { return libpq().PQnfields(handle()); }
-  bool is_null(int row, int column) const { return libpq().PQgetisnull(handle(), row, column) != 0; }
+  bool is_null(int row, int column) const {
+    return libpq().PQgetisnull(handle(), row, column) != 0;
+  }
   std::string_view text(int row, int column) const;
   bool flag(int row, int column) const { return text(row, column) == "t"; }
   int64_t integer(int row, int column) const;

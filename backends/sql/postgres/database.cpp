@@ -34,11 +34,13 @@ std::optional<std::string> missing_column(const ServerError& error) {
   constexpr std::string_view kStart = "column ";
   const std::string_view message = error.what();
   const size_t end = message.find(" does not exist");
-  if (error.state != "42703" || !message.starts_with(kStart) || end == std::string_view::npos) return std::nullopt;
+  if (error.state != "42703" || !message.starts_with(kStart) || end == std::string_view::npos)
+    return std::nullopt;
   return replace_all(message.substr(kStart.size(), end - kStart.size()), "\"", "");
 }
 
-std::string least_privilege_role(Session& session, const Access& access, std::string_view database) {
+std::string least_privilege_role(Session& session, const Access& access,
+                                 std::string_view database) {
   using sqlite::quote_name;
   std::map<std::string, std::vector<std::string>> by_schema;
   for (const TableEntry& table : session.list()) {
@@ -47,10 +49,12 @@ std::string least_privilege_role(Session& session, const Access& access, std::st
   std::string sql = fmt::format(
       "CREATE ROLE erp_bridge LOGIN PASSWORD 'choose one';\n"
       "ALTER ROLE erp_bridge SET default_transaction_read_only = on;\n"
-      "GRANT CONNECT ON DATABASE {} TO erp_bridge;", quote_name(database));
+      "GRANT CONNECT ON DATABASE {} TO erp_bridge;",
+      quote_name(database));
   for (const auto& [schema, tables] : by_schema) {
-    sql += fmt::format("\nGRANT USAGE ON SCHEMA {} TO erp_bridge;\nGRANT SELECT ON\n  {}\nTO erp_bridge;",
-                       quote_name(schema), join(tables, ",\n  "));
+    sql += fmt::format(
+        "\nGRANT USAGE ON SCHEMA {} TO erp_bridge;\nGRANT SELECT ON\n  {}\nTO erp_bridge;",
+        quote_name(schema), join(tables, ",\n  "));
   }
   return sql;
 }
@@ -85,18 +89,21 @@ class PostgresDatabase final : public Database {
     std::vector<Finding> findings;
     in_session(deadline, [&](Session& session) {
       Transaction transaction = session.begin();
-      transaction.add("SELECT current_setting('server_version'), current_database(), current_user, "
-                      "current_setting('is_superuser') = 'on'");
+      transaction.add(
+          "SELECT current_setting('server_version'), current_database(), current_user, "
+          "current_setting('is_superuser') = 'on'");
       transaction.send();
       const Rows server = transaction.next();
       transaction.finish();
       findings = {
-          {Finding::Level::kOk, fmt::format("PostgreSQL {}, database {}, as {}. Every query runs read-only.",
-                                            server.text(0, 0), server.text(0, 1), server.text(0, 2))},
+          {Finding::Level::kOk,
+           fmt::format("PostgreSQL {}, database {}, as {}. Every query runs read-only.",
+                       server.text(0, 0), server.text(0, 1), server.text(0, 2))},
           {server.flag(0, 3) ? Finding::Level::kWarning : Finding::Level::kNote,
-           fmt::format("{}For a login that can do no more than it needs, run this as an administrator:\n{}",
-                       server.flag(0, 3) ? "This login is a superuser. " : "",
-                       least_privilege_role(session, access, server.text(0, 1)))}};
+           fmt::format(
+               "{}For a login that can do no more than it needs, run this as an administrator:\n{}",
+               server.flag(0, 3) ? "This login is a superuser. " : "",
+               least_privilege_role(session, access, server.text(0, 1)))}};
     });
     return findings;
   }

@@ -66,19 +66,24 @@ class Fetcher {
     std::vector<std::string> values;
     for (const Cell::Kind kind : header.kinds) {
       const std::string& name = names.emplace_back(fmt::format("c{}", names.size()));
-      values.push_back(kind == Cell::Kind::kBlob ? fmt::format("octet_length({})", name)
-          : fmt::format("left({}::text, {})", name, RowWriter::longest_text(query_) + 1));
+      values.push_back(
+          kind == Cell::Kind::kBlob
+              ? fmt::format("octet_length({})", name)
+              : fmt::format("left({}::text, {})", name, RowWriter::longest_text(query_) + 1));
     }
-    return run(fmt::format("SELECT {} FROM {} p({})", join(values), page(), join(names)), std::move(header));
+    return run(fmt::format("SELECT {} FROM {} p({})", join(values), page(), join(names)),
+               std::move(header));
   }
 
  private:
   // MATERIALIZED keeps the limit out of the plan, so that all pages see the rows in one order.
   std::string page() const {
     constexpr size_t kShortestRow = 4;
-    const int64_t rows = std::min(query_.limit, static_cast<int64_t>(query_.max_bytes / kShortestRow));
-    return fmt::format("(WITH erp_bridge_all AS MATERIALIZED ({}\n) TABLE erp_bridge_all LIMIT {} OFFSET {})",
-                       guarded_.sql, rows + 1, query_.offset);
+    const int64_t rows =
+        std::min(query_.limit, static_cast<int64_t>(query_.max_bytes / kShortestRow));
+    return fmt::format(
+        "(WITH erp_bridge_all AS MATERIALIZED ({}\n) TABLE erp_bridge_all LIMIT {} OFFSET {})",
+        guarded_.sql, rows + 1, query_.offset);
   }
 
   Transaction start(const std::string& sql, void (Transaction::*add)(const std::string&)) {
@@ -86,7 +91,9 @@ class Fetcher {
     transaction.set("synchronize_seqscans = off");
     if (guarded_.avoids_index_order) transaction.set("enable_indexscan = off");
     if (guarded_.avoids_index_order) transaction.set("enable_indexonlyscan = off");
-    const auto known = [](const Exposure& table) -> auto& { return static_cast<const KnownTable&>(*table.table); };
+    const auto known = [](const Exposure& table) -> auto& {
+      return static_cast<const KnownTable&>(*table.table);
+    };
     for (const Exposure& table : exposer_.touched()) add_proof(known(table), transaction);
     (transaction.*add)(sql);
     transaction.send();
@@ -121,7 +128,8 @@ class Fetcher {
   Cell cell_of(const Rows& rows, int row, int column, Cell::Kind kind, bool is_trimmed) const {
     const std::string_view text = rows.text(row, column);
     if (text.empty() && rows.is_null(row, column)) return {};
-    if (kind == Cell::Kind::kBoolean) return {.kind = kind, .integer = text.starts_with('t') ? 1 : 0};
+    if (kind == Cell::Kind::kBoolean)
+      return {.kind = kind, .integer = text.starts_with('t') ? 1 : 0};
     if (kind == Cell::Kind::kBlob) {
       return {.kind = kind, .integer = is_trimmed ? rows.integer(row, column) : binary_size(text)};
     }
@@ -132,7 +140,8 @@ class Fetcher {
   static int64_t binary_size(std::string_view text) {
     if (text.starts_with("\\x")) return std::ssize(text) / 2 - 1;
     int64_t size = 0;
-    for (size_t i = 0; i < text.size(); ++size) i += text[i] != '\\' ? 1U : text[i + 1] == '\\' ? 2U : 4U;
+    for (size_t i = 0; i < text.size(); ++size)
+      i += text[i] != '\\' ? 1U : text[i + 1] == '\\' ? 2U : 4U;
     return size;
   }
 
@@ -144,7 +153,8 @@ class Fetcher {
 
 }  // namespace
 
-Result fetch(const GuardedQuery& guarded, const Query& query, Session& session, const Exposer& exposer) {
+Result fetch(const GuardedQuery& guarded, const Query& query, Session& session,
+             const Exposer& exposer) {
   Fetcher fetcher(guarded, query, session, exposer);
   try {
     return fetcher.whole();

@@ -7,14 +7,17 @@ const std::vector<std::string_view>& allowed_functions() {
   static const std::vector<std::string_view> sorted = [] {
     std::vector<std::string_view> all = split(
         // Aggregates and windows
-        "array_agg avg bit_and bit_or bit_xor bool_and bool_or corr count covar_pop covar_samp every "
+        "array_agg avg bit_and bit_or bit_xor bool_and bool_or corr count covar_pop covar_samp "
+        "every "
         "max min mode percentile_cont percentile_disc range_agg regr_avgx regr_avgy regr_count "
-        "regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy stddev stddev_pop stddev_samp "
+        "regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy stddev stddev_pop "
+        "stddev_samp "
         "string_agg sum var_pop var_samp variance any_value cume_dist dense_rank first_value lag "
         "last_value lead nth_value ntile percent_rank rank row_number "
         // Numbers
         "abs acos acosd asin asind atan atan2 atan2d atand cbrt ceil ceiling cos cosd cosh cot "
-        "degrees div exp floor gcd lcm ln log log10 min_scale mod pi pow power radians random round "
+        "degrees div exp floor gcd lcm ln log log10 min_scale mod pi pow power radians random "
+        "round "
         "scale sign sin sind sinh sqrt tan tand tanh trim_scale trunc width_bucket num_nonnulls "
         "num_nulls "
         // Text

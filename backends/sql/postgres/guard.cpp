@@ -23,13 +23,16 @@ std::string mask_of(const ExposedColumn& column) {
     case DataClass::kEmail:
       return with_hint(fmt::format(
           "WHEN {0} ~ '^[^@]*@[-.A-Za-z0-9]*$' THEN left(left(split_part({0}, '@', 1), -1), 1) || "
-          "'***@' || split_part({0}, '@', 2)", text));
+          "'***@' || split_part({0}, '@', 2)",
+          text));
     case DataClass::kPhone:
     case DataClass::kNationalId:
     case DataClass::kTaxId:
     case DataClass::kBankAccount:
-      return with_hint(fmt::format(
-          "WHEN {0} ~ '([0-9].*){{6}}' THEN '***' || right(regexp_replace({0}, '[^0-9]+', '', 'g'), 2)", text));
+      return with_hint(
+          fmt::format("WHEN {0} ~ '([0-9].*){{6}}' THEN '***' || right(regexp_replace({0}, "
+                      "'[^0-9]+', '', 'g'), 2)",
+                      text));
     default: return with_hint("");
   }
 }
@@ -37,7 +40,10 @@ std::string mask_of(const ExposedColumn& column) {
 class Guard {
  public:
   Guard(Tokens query, Session& session, Exposer& exposer)
-      : query_(query), sql_(text_of(query)), session_(session), exposer_(exposer),
+      : query_(query),
+        sql_(text_of(query)),
+        session_(session),
+        exposer_(exposer),
         syntax_(read_syntax(std::string(sql_), session.listing().unsafe)) {}
 
   GuardedQuery run() {
@@ -49,7 +55,8 @@ class Guard {
     std::ranges::move(guarded.usage.wider_groups, std::back_inserter(edits_));
     guarded.sql = with_edits(sql_, std::move(edits_));
     for (const Exposure& table : exposer_.touched()) {
-      for (const Index& index : table.table->indexes) guarded.avoids_index_order |= table.is_telling(index);
+      for (const Index& index : table.table->indexes)
+        guarded.avoids_index_order |= table.is_telling(index);
     }
     return guarded;
   }
@@ -68,13 +75,14 @@ class Guard {
 
   // A cast can look up any name in the catalogs, or list a table's columns.
   void check_types() const {
-    constexpr auto kLookups = names("regclass", "regcollation", "regconfig", "regdictionary",
-                                    "regnamespace", "regoper", "regoperator", "regproc",
-                                    "regprocedure", "regrole", "regtype", "aclitem");
+    constexpr auto kLookups =
+        names("regclass", "regcollation", "regconfig", "regdictionary", "regnamespace", "regoper",
+              "regoperator", "regproc", "regprocedure", "regrole", "regtype", "aclitem");
     for (std::string_view type : syntax_.types) {
       if (type.starts_with('_')) type.remove_prefix(1);
       const auto table = session_.listing().positions.find({"", std::string(type)});
-      const bool is_denied = table != session_.listing().positions.end() &&
+      const bool is_denied =
+          table != session_.listing().positions.end() &&
           !denial_of(session_.listing().tables[table->second], exposer_.access()).empty();
       if (is_denied || std::ranges::find(kLookups, type) != kLookups.end()) throw reads_catalog();
     }
@@ -83,24 +91,29 @@ class Guard {
   void check_column(const ColumnReference& column) {
     const std::string& name = column.names.back();
     const auto has_it = [&](const Exposure* table) { return table->column(name) != nullptr; };
-    const bool is_row = column.names.size() == 1 && std::ranges::any_of(syntax_.tables, [&](const auto& table) {
-      return table.alias == name || table.name == name;
-    });
+    const bool is_row =
+        column.names.size() == 1 && std::ranges::any_of(syntax_.tables, [&](const auto& table) {
+          return table.alias == name || table.name == name;
+        });
     const bool may_be_call = column.names.size() > 1 && std::ranges::none_of(tables_, has_it);
     syntax_.uses_unnamed_columns |= name.empty() || is_row || may_be_call;
     named_.insert(name);
     if (column.names.size() == 1) return;
     const std::string& qualifier = column.names[column.names.size() - 2];
     if (session_.listing().unsafe.fields.contains(name) && !is_surely_column(qualifier, name)) {
-      throw Refusal("'{0}.{1}' could call the function {1}, which is not allowed; if it is a "
-                    "column, leave out '{0}.'.", excerpt(qualifier), name);
+      throw Refusal(
+          "'{0}.{1}' could call the function {1}, which is not allowed; if it is a "
+          "column, leave out '{0}.'.",
+          excerpt(qualifier), name);
     }
     // A subquery has no schema.
-    if (column.names.size() == 3) edits_.push_back({text_of(name_at(column.position).first(2)), " "});
+    if (column.names.size() == 3)
+      edits_.push_back({text_of(name_at(column.position).first(2)), " "});
   }
 
   bool is_surely_column(const std::string& qualifier, const std::string& name) const {
-    if (syntax_.other_aliases.contains(qualifier) || syntax_.other_aliases.contains("")) return false;
+    if (syntax_.other_aliases.contains(qualifier) || syntax_.other_aliases.contains(""))
+      return false;
     bool is_found = false;
     for (size_t i = 0; i < tables_.size(); ++i) {
       const TableReference& reference = syntax_.tables[i];
@@ -114,8 +127,10 @@ class Guard {
 
   Tokens name_at(size_t position) const {
     const char* start = sql_.data() + position;
-    const auto token = std::ranges::lower_bound(query_, start, {}, [](const Token& each) { return each.text.data(); });
-    if (token == query_.end() || token->text.data() != start || !token->is_name()) throw unusual_name();
+    const auto token = std::ranges::lower_bound(query_, start, {},
+                                                [](const Token& each) { return each.text.data(); });
+    if (token == query_.end() || token->text.data() != start || !token->is_name())
+      throw unusual_name();
     const auto index = static_cast<size_t>(token - query_.begin());
     const Tokens name = query_.subspan(index, name_length(query_, index));
     if (at(query_, index + name.size()).is('&')) throw unusual_name();
@@ -123,7 +138,8 @@ class Guard {
   }
 
   static Refusal unusual_name() {
-    return Refusal("A name is written in a way that is not allowed; write it plainly, or in double quotes.");
+    return Refusal(
+        "A name is written in a way that is not allowed; write it plainly, or in double quotes.");
   }
 
   void replace(const TableReference& reference, const Exposure& table) {
@@ -140,7 +156,8 @@ class Guard {
     if (is_whole_query) --first;
     std::string select = fmt::format("(SELECT {} FROM {}{})", columns_of(table),
                                      reference.is_only ? "ONLY " : "", qualified(*table.table));
-    if (table.order_is_telling) select = fmt::format("(SELECT * FROM {} m ORDER BY ROW(m.*)::text)", select);
+    if (table.order_is_telling)
+      select = fmt::format("(SELECT * FROM {} m ORDER BY ROW(m.*)::text)", select);
     if (reference.alias.empty()) select += " AS " + quote_name(reference.name);
     edits_.push_back({text_of(query_.subspan(first, end - first)),
                       (is_whole_query ? "SELECT * FROM " : "") + select + " "});
@@ -176,7 +193,8 @@ GuardedQuery guard(Tokens query, Session& session, Exposer& exposer) {
   // The parser has no limit on how deep it recurses.
   constexpr ptrdiff_t kMostParts = 8000;
   const auto parts = std::ranges::count_if(query, [](const Token& token) {
-    return token.kind == Token::Kind::kWord || (token.kind == Token::Kind::kSymbol && !token.is(','));
+    return token.kind == Token::Kind::kWord ||
+           (token.kind == Token::Kind::kSymbol && !token.is(','));
   });
   if (parts > kMostParts) {
     throw Refusal("The SQL has more than {} words and operators; simplify it.", kMostParts);

@@ -13,7 +13,8 @@ SharedLibrary::SharedLibrary(const char* file, const char* package)
 
 void* SharedLibrary::symbol(const char* name) const {
   void* found = ::dlsym(handle_, name);
-  if (found == nullptr) throw Error("A PostgreSQL library lacks {}: install version 14 or later.", name);
+  if (found == nullptr)
+    throw Error("A PostgreSQL library lacks {}: install version 14 or later.", name);
   return found;
 }
 

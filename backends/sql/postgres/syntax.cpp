@@ -58,7 +58,9 @@ class Walker {
   // Without RECURSIVE, a query's own name still means the table of that name.
   void with_clause(JsonView clause) {
     const std::vector<JsonView> queries = clause["ctes"].elements();
-    const auto name_of = [](JsonView query) { return query["CommonTableExpr"]["ctename"].string(); };
+    const auto name_of = [](JsonView query) {
+      return query["CommonTableExpr"]["ctename"].string();
+    };
     if (clause["recursive"].exists()) {
       std::ranges::transform(queries, std::back_inserter(visible_), name_of);
     }
@@ -130,8 +132,10 @@ class Walker {
       throw forbidden_function(name.back(), allowed_functions());
     }
     if (!is_built_in && !is_plain) {
-      throw Refusal("The function '{}' is not allowed, as it may be the database's own; write "
-                    "pg_catalog.{} for the built-in one.", excerpt(join(name, ".")), name.back());
+      throw Refusal(
+          "The function '{}' is not allowed, as it may be the database's own; write "
+          "pg_catalog.{} for the built-in one.",
+          excerpt(join(name, ".")), name.back());
     }
   }
 

@@ -70,7 +70,8 @@ std::string next_shape(const TableEntry& table, Transaction& transaction) {
         throw SchemaChanged();
       }
       const std::array<uint32_t, 2> numbers = {
-          libpq().PQftype(rows.handle(), i), static_cast<uint32_t>(libpq().PQftablecol(rows.handle(), i))};
+          libpq().PQftype(rows.handle(), i),
+          static_cast<uint32_t>(libpq().PQftablecol(rows.handle(), i))};
       shape.append(libpq().PQfname(rows.handle(), i)).push_back('\0');
       shape.append(reinterpret_cast<const char*>(numbers.data()), sizeof numbers);
     }
@@ -84,7 +85,8 @@ std::string next_shape(const TableEntry& table, Transaction& transaction) {
 void add_keys(Table& table, const Rows& keys, const Rows& indexes) {
   for (int i = 0; i < keys.size(); ++i) {
     if (keys.integer(i, 0) == 1) {
-      table.foreign_keys.push_back({.schema = std::string(keys.text(i, 1)), .table = std::string(keys.text(i, 2))});
+      table.foreign_keys.push_back(
+          {.schema = std::string(keys.text(i, 1)), .table = std::string(keys.text(i, 2))});
     }
     table.foreign_keys.back().columns.emplace_back(keys.text(i, 3));
     table.foreign_keys.back().references.emplace_back(keys.text(i, 4));
@@ -99,16 +101,17 @@ void add_keys(Table& table, const Rows& keys, const Rows& indexes) {
 
 using Samples = std::vector<std::vector<std::string>>;
 
-Samples sample(const Table& table, const Rows& columns, Connection& connection, const Deadline& deadline) {
+Samples sample(const Table& table, const Rows& columns, Connection& connection,
+               const Deadline& deadline) {
   std::vector<std::string> parts;
   for (int i = 0; i < columns.size(); ++i) {
     const ValueKind kind = kind_of(columns.text(i, 3));
     if (!columns.flag(i, 7) || (kind > ValueKind::kNumber)) continue;
-    parts.push_back(fmt::format(
-        "(SELECT {}, left(v::text, {}) FROM (SELECT {} AS v FROM {} LIMIT {}) s "
-        "WHERE v::text <> '' LIMIT {})",
-        i, kLongestSampledValue, quote_name(columns.text(i, 0)), qualified(table),
-        kRowsSearchedForSample, privacy::kSampleSize));
+    parts.push_back(
+        fmt::format("(SELECT {}, left(v::text, {}) FROM (SELECT {} AS v FROM {} LIMIT {}) s "
+                    "WHERE v::text <> '' LIMIT {})",
+                    i, kLongestSampledValue, quote_name(columns.text(i, 0)), qualified(table),
+                    kRowsSearchedForSample, privacy::kSampleSize));
   }
   Samples samples(table.columns.size());
   if (parts.empty()) return samples;
@@ -145,7 +148,8 @@ KnownTable read_table(const TableEntry& entry, const Table* before, const Unsafe
   KnownTable table{{entry}};
   Transaction transaction(connection, deadline);
   if (entry.is_granted) transaction.add_description("TABLE " + qualified(entry));
-  for (const std::string_view query : {kColumns, kForeignKeys, kIndexes, kViewQuery, kNeedsSample}) {
+  for (const std::string_view query :
+       {kColumns, kForeignKeys, kIndexes, kViewQuery, kNeedsSample}) {
     transaction.add(fmt::format(fmt::runtime(query), entry.id));
   }
   transaction.send();
@@ -172,8 +176,13 @@ KnownTable read_table(const TableEntry& entry, const Table* before, const Unsafe
   bool has_empty_column = false;
   for (int i = 0; Column& column : table.columns) {
     const std::string name(columns.text(i, 0));
-    column = {name, name, std::string(columns.text(i, 1)), std::string(columns.text(i, 4)),
-              std::string(columns.text(i, 5)), columns.flag(i, 2), columns.flag(i, 6)};
+    column = {name,
+              name,
+              std::string(columns.text(i, 1)),
+              std::string(columns.text(i, 4)),
+              std::string(columns.text(i, 5)),
+              columns.flag(i, 2),
+              columns.flag(i, 6)};
     const auto& values = samples[static_cast<size_t>(i)];
     const ValueKind kind = kind_of(columns.text(i, 3));
     classify_column(column, {entry.name, name, values, kind}, before);

@@ -51,7 +51,8 @@ Sample sample_of(sqlite::Database& database, const std::string& table, const Col
 void read_indexes(sqlite::Database& database, const std::string& schema, Table& table) {
   sqlite::Statement indexes = database.prepare(fmt::format(
       "SELECT name, rootpage, sql FROM {}.sqlite_schema WHERE type = 'index' AND tbl_name = ? "
-      "COLLATE NOCASE", schema));
+      "COLLATE NOCASE",
+      schema));
   sqlite::Statement columns = database.prepare("SELECT lower(name) FROM pragma_index_info(?, ?)");
   for (indexes.bind(table.name); indexes.step();) {
     Index& index = table.indexes.emplace_back(Index{indexes.integer(1)});
@@ -70,7 +71,8 @@ void read_foreign_keys(sqlite::Database& database, const std::string& schema, Ta
          WHERE pk = k.seq + 1)) FROM pragma_foreign_key_list(?1, ?2) k ORDER BY id DESC, seq)");
   for (keys.bind(table.name, schema); keys.step();) {
     if (keys.integer(0) == 0) {
-      table.foreign_keys.push_back({.schema = std::string(kSchema), .table = std::string(keys.text(1))});
+      table.foreign_keys.push_back(
+          {.schema = std::string(kSchema), .table = std::string(keys.text(1))});
     }
     table.foreign_keys.back().columns.emplace_back(keys.text(2));
     table.foreign_keys.back().references.emplace_back(keys.text(3));
@@ -139,6 +141,8 @@ Table Catalog::read_table(const Slot& slot, const Table* before, sqlite::Databas
   Table table{entries_[slot.entry]};
   if (!table.off_limits.empty()) return table;
   const std::string schema = schema_of_file(slot.file);
+  // Older views have their strings in double quotes.
+  sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_DQS_DML, 1, nullptr);
   try {
     sqlite::Statement columns =
         database.prepare(R"(SELECT name, type, "notnull", pk FROM pragma_table_xinfo(?, ?))");
@@ -155,11 +159,13 @@ Table Catalog::read_table(const Slot& slot, const Table* before, sqlite::Databas
     // A view's tables are sampled instead: it may be slow to give its first row.
     const std::string source = schema + "." + quote_name(table.name);
     for (Column& column : table.columns) {
-      const Sample sample = table.is_view ? Sample() : sample_of(database, source, column, slot.has_rowid);
+      const Sample sample =
+          table.is_view ? Sample() : sample_of(database, source, column, slot.has_rowid);
       // SQLite stores any value in any column.
       const ValueKind kind = sample.has_words ? ValueKind::kText : kind_of(column.type);
       classify_column(column, {table.name, column.name, sample.values, kind}, before);
-      table.stored_in_key_order |= column.in_primary_key && (!slot.has_rowid || ascii_lower(column.type) == "integer");
+      table.stored_in_key_order |=
+          column.in_primary_key && (!slot.has_rowid || ascii_lower(column.type) == "integer");
     }
   } catch (const sqlite::Failure& failure) {
     if (failure.code != SQLITE_ERROR) throw;
@@ -174,11 +180,16 @@ std::optional<RowCount> Catalog::count_rows(const TableEntry& table, Connection&
   const Slot& slot = slot_of(table);
   sqlite::Database& database = connection.database();
   const std::string source = schema_of_file(slot.file) + "." + quote_name(table.name);
-  const int64_t span = !slot.has_rowid ? INT64_MAX : database.integer_of(fmt::format(
-      "SELECT (SELECT max(_rowid_) FROM {0}) - (SELECT min(_rowid_) FROM {0}) + 1", source));
+  const int64_t span =
+      !slot.has_rowid
+          ? INT64_MAX
+          : database.integer_of(fmt::format(
+                "SELECT (SELECT max(_rowid_) FROM {0}) - (SELECT min(_rowid_) FROM {0}) + 1",
+                source));
   // Keys with gaps say little of the size, so a large span is believed only past the most counted.
-  const bool is_large = span > kMostCounted &&
-      database.integer_of(fmt::format("SELECT 1 FROM {} LIMIT 1 OFFSET {}", source, kMostCounted)) == 1;
+  const bool is_large =
+      span > kMostCounted && database.integer_of(fmt::format("SELECT 1 FROM {} LIMIT 1 OFFSET {}",
+                                                             source, kMostCounted)) == 1;
   if (!is_large) return RowCount{database.integer_of("SELECT count(*) FROM " + source)};
   return slot.has_rowid ? std::optional(RowCount{span, true}) : std::nullopt;
 }

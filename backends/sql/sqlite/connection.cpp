@@ -160,14 +160,15 @@ sqlite::Statement Connection::prepare_untrusted(std::string_view sql) {
   denied_statement_ = false;
   denied_function_.clear();
   is_untrusted_ = true;
-  const int code =
-      sqlite3_prepare_v2(database_.handle(), sql.data(), static_cast<int>(sql.size()), &handle, &rest);
+  const int code = sqlite3_prepare_v2(database_.handle(), sql.data(), static_cast<int>(sql.size()),
+                                      &handle, &rest);
   is_untrusted_ = false;
   sqlite::Statement statement(handle);
   if (!denied_function_.empty()) throw forbidden_function(denied_function_, allowed_functions());
   if (denied_statement_) throw not_a_select("Anything but reading tables");
   if (code != SQLITE_OK) throw sqlite::Failure(code & 0xFF, sqlite3_errmsg(database_.handle()));
-  if (handle == nullptr || rest != sql.data() + sql.size()) throw not_a_select("A second statement");
+  if (handle == nullptr || rest != sql.data() + sql.size())
+    throw not_a_select("A second statement");
   if (sqlite3_bind_parameter_count(handle) > 0) throw has_parameters();
   return statement;
 }

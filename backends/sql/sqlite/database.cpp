@@ -34,7 +34,8 @@ class Session final : public Schema {
   std::vector<std::optional<RowCount>> count_rows(
       std::span<const TableEntry* const> tables) override {
     std::vector<std::optional<RowCount>> counts;
-    for (const TableEntry* table : tables) counts.push_back(catalog->count_rows(*table, connection));
+    for (const TableEntry* table : tables)
+      counts.push_back(catalog->count_rows(*table, connection));
     return counts;
   }
 
@@ -44,7 +45,8 @@ class Session final : public Schema {
 
 Cell cell_of(sqlite3_value* value) {
   switch (sqlite3_value_type(value)) {
-    case SQLITE_INTEGER: return {.kind = Cell::Kind::kInteger, .integer = sqlite3_value_int64(value)};
+    case SQLITE_INTEGER:
+      return {.kind = Cell::Kind::kInteger, .integer = sqlite3_value_int64(value)};
     case SQLITE_FLOAT: return {.kind = Cell::Kind::kReal, .real = sqlite3_value_double(value)};
     case SQLITE_BLOB: return {.kind = Cell::Kind::kBlob, .integer = sqlite3_value_bytes(value)};
     case SQLITE_NULL: return {};
@@ -114,8 +116,9 @@ class SqliteDatabase final : public Database {
     std::vector<Finding> findings;
     findings.reserve(files_.size());
     for (const SqliteFile& file : files_) {
-      findings.push_back({Finding::Level::kOk, fmt::format("{} is open read-only, with SQLite {}.",
-                                                           file.path.string(), sqlite3_libversion())});
+      findings.push_back(
+          {Finding::Level::kOk, fmt::format("{} is open read-only, with SQLite {}.",
+                                            file.path.string(), sqlite3_libversion())});
     }
     return findings;
   }

@@ -7,8 +7,8 @@ namespace erp_bridge::sql::lite {
 std::string description_in(std::string_view definition) {
   const std::string_view line = definition.substr(0, definition.find('\n'));
   const size_t dashes = line.find("--");
-  const bool is_comment = dashes != std::string_view::npos &&
-                          std::ranges::count(line.substr(0, dashes), '\'') % 2 == 0;
+  const bool is_comment =
+      dashes != std::string_view::npos && std::ranges::count(line.substr(0, dashes), '\'') % 2 == 0;
   return is_comment ? std::string(trim(line.substr(dashes + 2))) : "";
 }
 

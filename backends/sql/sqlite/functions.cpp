@@ -26,12 +26,14 @@ std::string_view text_of(sqlite3_value* value) {
 }
 
 bool has_type(Arguments arguments, int type) {
-  return std::ranges::any_of(arguments,
-                             [&](sqlite3_value* value) { return sqlite3_value_type(value) == type; });
+  return std::ranges::any_of(
+      arguments, [&](sqlite3_value* value) { return sqlite3_value_type(value) == type; });
 }
 
 void require_cheap(Arguments arguments) {
-  const auto size = [&](size_t i) { return static_cast<size_t>(sqlite3_value_bytes(arguments[i])); };
+  const auto size = [&](size_t i) {
+    return static_cast<size_t>(sqlite3_value_bytes(arguments[i]));
+  };
   if (size(0) * size(1) > kMostComparisons) throw TooLarge();
 }
 
@@ -52,7 +54,8 @@ size_t search(std::string_view text, std::string_view part) {
 void mask(sqlite3_context* context, Arguments arguments) {
   if (has_type(arguments, SQLITE_NULL)) return;
   const auto data_class = static_cast<privacy::DataClass>(sqlite3_value_int(arguments[0]));
-  give(context, privacy::mask(data_class, has_type(arguments, SQLITE_BLOB) ? "" : text_of(arguments[1])));
+  give(context,
+       privacy::mask(data_class, has_type(arguments, SQLITE_BLOB) ? "" : text_of(arguments[1])));
 }
 
 void like(sqlite3_context* context, Arguments arguments) {
@@ -61,7 +64,8 @@ void like(sqlite3_context* context, Arguments arguments) {
   if (!is_plain) return built_in("like", context, arguments);
   if (has_type(arguments, SQLITE_NULL)) return;
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): SQLite ends its texts with NUL
-  const int differs = sqlite3_strlike(text_of(arguments[0]).data(), text_of(arguments[1]).data(), 0);
+  const int differs =
+      sqlite3_strlike(text_of(arguments[0]).data(), text_of(arguments[1]).data(), 0);
   sqlite3_result_int(context, differs == 0 ? 1 : 0);
 }
 
@@ -75,7 +79,8 @@ void instr(sqlite3_context* context, Arguments arguments) {
   const std::string_view part = text_of(arguments[1]);
   const size_t found = search(text, part);
   const bool is_absent = found == text.size() && !part.empty();
-  sqlite3_result_int64(context, is_absent ? 0 : static_cast<int64_t>(count_characters(text.substr(0, found))) + 1);
+  sqlite3_result_int64(
+      context, is_absent ? 0 : static_cast<int64_t>(count_characters(text.substr(0, found))) + 1);
 }
 
 void replace(sqlite3_context* context, Arguments arguments) {
@@ -184,12 +189,13 @@ Functions::Functions(sqlite::Database& database) {
   define(kRightTrim, 2, entry<if_cheap<kRightTrim>>);
 }
 
-void Functions::call_built_in(std::string_view name, sqlite3_context* context, Arguments arguments) {
+void Functions::call_built_in(std::string_view name, sqlite3_context* context,
+                              Arguments arguments) {
   if (!plain_) plain_.emplace(":memory:", SQLITE_OPEN_READWRITE);
   auto call = calls_.find({name, arguments.size()});
   if (call == calls_.end()) {
-    const std::string sql =
-        fmt::format("SELECT {}({})", name, join(std::vector<std::string_view>(arguments.size(), "?")));
+    const std::string sql = fmt::format("SELECT {}({})", name,
+                                        join(std::vector<std::string_view>(arguments.size(), "?")));
     call = calls_.emplace(std::pair(name, arguments.size()), plain_->prepare(sql)).first;
   }
   sqlite3_limit(plain_->handle(), SQLITE_LIMIT_LENGTH,

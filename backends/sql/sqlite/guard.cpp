@@ -132,7 +132,8 @@ class Guard {
 
   void allow_quoted_strings(bool allowed) {
     allows_quoted_strings_ = allowed;
-    sqlite3_db_config(connection_.database().handle(), SQLITE_DBCONFIG_DQS_DML, allowed ? 1 : 0, nullptr);
+    sqlite3_db_config(connection_.database().handle(), SQLITE_DBCONFIG_DQS_DML, allowed ? 1 : 0,
+                      nullptr);
   }
 
   Program compile() {
@@ -182,7 +183,8 @@ class Guard {
       const bool is_edited = std::ranges::any_of(
           edits_, [&](const Edit& edit) { return edit.part.data() == token.text.data(); });
       if (is_edited || !token.text.starts_with('"') || !is_meant_as_string(query_, i)) continue;
-      const std::string text = replace_all(token.text.substr(1, token.text.size() - 2), "\"\"", "\"");
+      const std::string text =
+          replace_all(token.text.substr(1, token.text.size() - 2), "\"\"", "\"");
       edits_.push_back({token.text, "'" + replace_all(text, "'", "''") + "'"});
     }
     if (is_in_query || allows_quoted_strings_) return edits_.size() > edits_before;

@@ -25,7 +25,7 @@ TEST(Classifier, ReadsNamesInAnyStyleAndLanguage) {
                "t.HomePhone, t.Telefonnummer, t.téléphone, t.teléfono, kunden.Handy, "
                "Employees.Extension, t.FAX");
   expect_class("street",
-               "t.BillingAddress, t.Straße, t.Lieferanschrift, t.dirección, t.addr1, "
+               "t.ShipAddress, t.Straße, t.Lieferanschrift, t.dirección, t.addr1, "
                "addresses.line_1, t.adresse_livraison");
   expect_class("birth_date", "t.DOB, t.date_of_birth, t.Geburtsdatum, t.fecha_nacimiento");
   expect_class("national_id", "t.SSN, t.passport_no, t.DNI, t.Sozialversicherungsnummer");

@@ -17,7 +17,8 @@ struct PlainClient : sql::pg::SharedLibrary {
 sql::pg::Rows on_postgres(const std::string& url, const std::string& statements) {
   static const PlainClient client("libpq.so.5", "libpq5");
   const auto& libpq = sql::pg::libpq();
-  const std::unique_ptr<PGconn, void (*)(PGconn*)> connection(client.connect(url.c_str()), libpq.PQfinish);
+  const std::unique_ptr<PGconn, void (*)(PGconn*)> connection(client.connect(url.c_str()),
+                                                              libpq.PQfinish);
   libpq.PQsetNoticeProcessor(connection.get(), [](void*, const char*) {}, nullptr);
   sql::pg::Rows rows(client.execute(connection.get(), statements.c_str()));
   if (libpq.PQresultStatus(rows.handle()) == PGRES_FATAL_ERROR) {
@@ -46,7 +47,8 @@ void ScratchDatabase::execute(const std::string& statements) const {
   if (dialect_ == Dialect::kPostgres) {
     on_postgres(url_, statements);
   } else {
-    sqlite::Database(url_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE).execute("PRAGMA synchronous = OFF;" + statements);
+    sqlite::Database(url_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)
+        .execute("PRAGMA synchronous = OFF;" + statements);
   }
 }
 
@@ -56,14 +58,16 @@ std::optional<Json> ScratchDatabase::rows_of(const std::string& query) const try
     const sql::pg::Rows rows = on_postgres(url_, query);
     for (int i = 0; i < rows.size(); ++i) {
       Json& row = all.emplace_back();
-      for (int j = 0; j < rows.columns(); ++j) row.push_back(rows.is_null(i, j) ? Json() : Json(rows.text(i, j)));
+      for (int j = 0; j < rows.columns(); ++j)
+        row.push_back(rows.is_null(i, j) ? Json() : Json(rows.text(i, j)));
     }
     return all;
   }
   sqlite::Database database(url_, SQLITE_OPEN_READONLY);
   for (sqlite::Statement rows = database.prepare(query); rows.step();) {
     Json& row = all.emplace_back();
-    for (int j = 0; j < sqlite3_column_count(rows.handle()); ++j) row.push_back(rows.is_null(j) ? Json() : Json(rows.text(j)));
+    for (int j = 0; j < sqlite3_column_count(rows.handle()); ++j)
+      row.push_back(rows.is_null(j) ? Json() : Json(rows.text(j)));
   }
   return all;
 } catch (const Error&) {
@@ -74,7 +78,9 @@ void OnBothEngines::SetUp() {
   if (is_postgres() && server().empty()) GTEST_SKIP() << "TEST_POSTGRES_URL is not set";
 }
 
-ScratchDatabase& OnBothEngines::database() { return database_ ? *database_ : database_.emplace(GetParam()); }
+ScratchDatabase& OnBothEngines::database() {
+  return database_ ? *database_ : database_.emplace(GetParam());
+}
 
 void OnBothEngines::add_shop() {
   database().execute(R"(
@@ -102,8 +108,12 @@ Bridge& OnBothEngines::start(Variables settings) {
 }
 
 std::string answer_to(Bridge& bridge, const std::string& sql) {
-  return bridge.request("tools/call", {{"name", "run_readonly_query"}, {"arguments", {{"sql", sql}}}})
-      .at("result").at("content").at(0).at("text");
+  return bridge
+      .request("tools/call", {{"name", "run_readonly_query"}, {"arguments", {{"sql", sql}}}})
+      .at("result")
+      .at("content")
+      .at(0)
+      .at("text");
 }
 
 }  // namespace erp_bridge::test

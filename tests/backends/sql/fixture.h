@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "backends/sql/postgres/connection.h"
+#include "backends/sql/tokens.h"
 #include "tests/support/bridge.h"
 #include "tests/support/checks.h"
 
@@ -46,7 +47,9 @@ class OnBothEngines : public testing::TestWithParam<Dialect> {
 
   Json query(const std::string& sql) { return bridge().call("run_readonly_query", {{"sql", sql}}); }
   Json rows(const std::string& sql) { return query(sql)["rows"]; }
-  std::string refusal(const std::string& sql) { return bridge().error_of("run_readonly_query", {{"sql", sql}}); }
+  std::string refusal(const std::string& sql) {
+    return bridge().error_of("run_readonly_query", {{"sql", sql}});
+  }
 
  private:
   std::optional<ScratchDatabase> database_;

@@ -110,7 +110,9 @@ TEST_P(Guard, RefusesHiddenTablesAndMisuseOfMasks) {
 TEST_P(Guard, ClosesEachEnginesOwnRoutes) {
   add_shop();
   if (!is_postgres()) {
-    database().execute("CREATE VIRTUAL TABLE find USING fts5(a); INSERT INTO find SELECT email FROM customers; ANALYZE");
+    database().execute(
+        "CREATE VIRTUAL TABLE find USING fts5(a); INSERT INTO find SELECT email FROM customers; "
+        "ANALYZE");
     expect_refused(R"(
       SELECT * FROM find => virtual
       SELECT * FROM find_content => virtual
@@ -153,9 +155,10 @@ TEST_P(Guard, ClosesEachEnginesOwnRoutes) {
     SELECT * FROM U&"cust\006fmers" => plainly
     SELECT (NULL::payroll).* => catalogs
     SELECT 1259::regclass => catalogs)");
-  for (const char* sql : {"TABLE customers", "SELECT x FROM ONLY public.customers c(a, b, x)", "SELECT * FROM kept",
-                          "SELECT name FROM part1", "SELECT public.customers.email FROM public.customers",
-                          "SELECT c.to_json FROM customers c", R"(SELECT 'a\', ' , email FROM customers --')"}) {
+  for (const char* sql :
+       {"TABLE customers", "SELECT x FROM ONLY public.customers c(a, b, x)", "SELECT * FROM kept",
+        "SELECT name FROM part1", "SELECT public.customers.email FROM public.customers",
+        "SELECT c.to_json FROM customers c", R"(SELECT 'a\', ' , email FROM customers --')"}) {
     expect_no_leak(query(sql).dump(), sql);
   }
 }
@@ -166,15 +169,20 @@ TEST_P(Guard, MasksUnderneathTheQuery) {
   EXPECT_EQ(all["rows"], Json::parse(R"([[1,"A***","a***@example.com","***67","Ghent","***"],
     [2,"A***","a***@example.com",null,"Ghent","***"],[3,"B***",null,"***","Lille","***"]])"));
   EXPECT_EQ(all["columns"][2], (Json{{"name", "email"}, {"protection", "masked"}}));
-  EXPECT_EQ(rows("SELECT * FROM renamed WHERE id = 1"), Json::parse(R"([[1,"a***@example.com","***","Ghent"]])"));
+  EXPECT_EQ(rows("SELECT * FROM renamed WHERE id = 1"),
+            Json::parse(R"([[1,"a***@example.com","***","Ghent"]])"));
   EXPECT_EQ(rows("SELECT v FROM stacked WHERE k = 1")[0][0], "a***@example.com");
   EXPECT_EQ(rows("SELECT id FROM sorted"), Json::parse("[[1],[2],[3]]"));
   EXPECT_EQ(rows("SELECT id FROM customers WHERE city = 'Ghent'"), Json::parse("[[1],[2]]"));
   EXPECT_EQ(rows("SELECT count(email) FROM customers WHERE phone IS NOT NULL")[0][0], 1);
-  EXPECT_EQ(rows("SELECT c.id, c.first_name, c.city, sum(total) FROM customers c JOIN orders o ON o.customer_id = c.id "
-                 "GROUP BY c.id ORDER BY 4 DESC")[0], Json::parse(R"([1,"A***","Ghent",30.5])"));
+  EXPECT_EQ(rows("SELECT c.id, c.first_name, c.city, sum(total) FROM customers c JOIN orders o ON "
+                 "o.customer_id = c.id "
+                 "GROUP BY c.id ORDER BY 4 DESC")[0],
+            Json::parse(R"([1,"A***","Ghent",30.5])"));
   EXPECT_EQ(rows("SELECT first_name FROM customers c JOIN orders o ON o.customer_id = c.id "
-                 "GROUP BY o.customer_id, first_name").size(), 3);
+                 "GROUP BY o.customer_id, first_name")
+                .size(),
+            3);
   EXPECT_EQ(rows("SELECT 'write to ann' || '@example.com'")[0][0], "write to a***@example.com");
 }
 
@@ -187,7 +195,8 @@ TEST_P(Guard, FollowsTheOwnersSettings) {
   EXPECT_EQ(rows("SELECT a FROM renamed WHERE a LIKE 'azqa%'")[0][0], "azqa@example.com");
   expect_refused("SELECT password FROM customers => blocked\nSELECT * FROM payroll => hidden");
   start({{"PII_REVEAL", "customers.email"}, {"PII_COLUMNS", "city"}});
-  EXPECT_EQ(rows("SELECT email, city FROM customers WHERE id = 1"), Json::parse(R"([["azqz@example.com","***"]])"));
+  EXPECT_EQ(rows("SELECT email, city FROM customers WHERE id = 1"),
+            Json::parse(R"([["azqz@example.com","***"]])"));
   start({{"ALLOWED_TABLES", "Orders, renamed"}});
   EXPECT_EQ(pluck(bridge().call("list_tables")["tables"], "name"), (Json{"orders", "renamed"}));
   EXPECT_EQ(rows("SELECT a FROM renamed WHERE id = 1")[0][0], "a***@example.com");
@@ -203,7 +212,8 @@ TEST_P(Guard, ClassifiesWhatIsAddedWhileItRuns) {
   EXPECT_TRUE(has(refusal("SELECT substr(extra, 1, 3) FROM orders"), "masked"));
   EXPECT_EQ(rows("SELECT * FROM later")[0][0], "***00");
   rows("SELECT * FROM sorted");
-  database().execute("DROP VIEW sorted; CREATE VIEW sorted AS SELECT lower(first_name) AS id FROM customers");
+  database().execute(
+      "DROP VIEW sorted; CREATE VIEW sorted AS SELECT lower(first_name) AS id FROM customers");
   EXPECT_EQ(rows("SELECT * FROM sorted")[0][0], "***");
 }
 
@@ -222,8 +232,9 @@ TEST_P(Guard, HasAReadOnlyDatabaseBeneathIt) {
   }
   const std::string before = contents_of(database().url());
   sql::lite::Connection connection({database().url()}, deadline);
-  for (const std::string& sql : {std::string("DELETE FROM orders"), std::string("DROP TABLE orders"),
-                                "VACUUM erp_bridge_file0 INTO '" + database().url() + ".copy'"}) {
+  for (const std::string& sql :
+       {std::string("DELETE FROM orders"), std::string("DROP TABLE orders"),
+        "VACUUM erp_bridge_file0 INTO '" + database().url() + ".copy'"}) {
     EXPECT_THROW(connection.database().execute(sql), sqlite::Failure) << sql;
   }
   EXPECT_EQ(contents_of(database().url()), before);
@@ -236,7 +247,10 @@ TEST(SqliteFiles, JoinAndServeEachCallerByTheirOwnPolicy) {
   second.execute("CREATE TABLE b (id, total); INSERT INTO b VALUES (1, 5)");
   const auto both = sql::open_sqlite({{first.url()}, {second.url()}});
   const auto answer = [&](privacy::Mode mode) {
-    return both->run({"SELECT * FROM a JOIN b USING (id)", 9, 0, 9999}, {privacy::Policy({mode})}, Deadline({30})).json;
+    return both
+        ->run({"SELECT * FROM a JOIN b USING (id)", 9, 0, 9999}, {privacy::Policy({mode})},
+              Deadline({30}))
+        .json;
   };
   EXPECT_EQ(answer(privacy::Mode::kOff), R"([1,"ann@example.com",5])");
   EXPECT_EQ(answer(privacy::Mode::kOn), R"([1,"a***@example.com",5])");
@@ -250,14 +264,20 @@ std::string generated_query(std::mt19937& random) {
     return std::string(all[random() % all.size()]);
   };
   const auto value = [&] {
-    const std::string column = pick("id|id|id|city|city|city|email|first_name|phone|password|shout|c.email|c");
-    return replace_all(pick("#|#|#|#|#|length(CAST(# AS TEXT))|# IS NULL|(SELECT #)|CAST(# AS INTEGER)|# || ''"), "#", column);
+    const std::string column =
+        pick("id|id|id|city|city|city|email|first_name|phone|password|shout|c.email|c");
+    return replace_all(
+        pick("#|#|#|#|#|length(CAST(# AS TEXT))|# IS NULL|(SELECT #)|CAST(# AS INTEGER)|# || ''"),
+        "#", column);
   };
   std::string sql = "SELECT " + pick("||||DISTINCT ");
   sql += random() % 4 == 0 ? "*" : value();
-  sql += " FROM " + pick("customers c|customers c|customers c|renamed c|sorted c|stacked c|picked c|(SELECT * FROM customers) c|"
-                         "customers c JOIN sorted USING (id)|customers c NATURAL JOIN renamed");
-  sql += pick("|||| WHERE city = 'Ghent'| WHERE city > 'A'| WHERE email > 'am'| WHERE phone IS NOT NULL");
+  sql += " FROM " + pick(
+                        "customers c|customers c|customers c|renamed c|sorted c|stacked c|picked "
+                        "c|(SELECT * FROM customers) c|"
+                        "customers c JOIN sorted USING (id)|customers c NATURAL JOIN renamed");
+  sql += pick(
+      "|||| WHERE city = 'Ghent'| WHERE city > 'A'| WHERE email > 'am'| WHERE phone IS NOT NULL");
   const std::string clause = pick("|||| ORDER BY | GROUP BY | GROUP BY id, ");
   if (!clause.empty()) sql += clause + value();
   return sql + pick("|| LIMIT 2| LIMIT 1 OFFSET 3");
@@ -272,10 +292,13 @@ TEST_P(Guard, AnswersAlikeWhateverTheMasksHide) {
   const auto answers = [&] {
     std::string fill = "DELETE FROM orders; DELETE FROM customers;";
     for (int id = 1; id <= 40; ++id) {
-      const auto hidden = [&] { return std::string(1 + random() % 9, static_cast<char>('a' + random() % 26)); };
-      fill += fmt::format("INSERT INTO customers (id, first_name, email, phone, password, city) VALUES "
-                          "({}, 'A{}', 'a{}@example.com', '{}42', '{}', '{}');",
-                          id, hidden(), hidden(), 10000 + random() % 9999999, hidden(), id % 3 ? "Ghent" : "Lille");
+      const auto hidden = [&] {
+        return std::string(1 + random() % 9, static_cast<char>('a' + random() % 26));
+      };
+      fill += fmt::format(
+          "INSERT INTO customers (id, first_name, email, phone, password, city) VALUES "
+          "({}, 'A{}', 'a{}@example.com', '{}42', '{}', '{}');",
+          id, hidden(), hidden(), 10000 + random() % 9999999, hidden(), id % 3 ? "Ghent" : "Lille");
     }
     first.execute(fill);
     start();
@@ -287,7 +310,9 @@ TEST_P(Guard, AnswersAlikeWhateverTheMasksHide) {
   const std::vector<std::string> one = answers();
   const std::vector<std::string> other = answers();
   for (size_t i = 0; i < queries.size(); ++i) EXPECT_EQ(one[i], other[i]) << queries[i];
-  EXPECT_GT(std::ranges::count_if(one, [](const std::string& answer) { return answer.starts_with('{'); }), 100);
+  EXPECT_GT(
+      std::ranges::count_if(one, [](const std::string& answer) { return answer.starts_with('{'); }),
+      100);
 }
 
 }  // namespace
