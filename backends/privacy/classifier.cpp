@@ -63,10 +63,11 @@ const std::vector<NameRule> kRules = {
     {DataClass::kIpAddress,
      Terms("ip ipv ipaddress ipaddr ipadresse remoteaddr macaddress clientip"), Terms("lastip")},
     {DataClass::kPhone,
-     Terms(
-         "*phone *phonenumber *phoneno phonenum *telefon* tel telno telnr tlf tfno *fax faxnumber "
-         "faxnummer mobileno mobilenumber cellnumber cellno contactnumber contactno *rufnummer "
-         "handynummer mobilnummer mobilfunk* msisdn whatsapp celular"),
+     Terms("phone telephone homephone workphone cellphone mobilephone officephone dayphone "
+           "businessphone contactphone custphone customerphone *phonenumber *phoneno phonenum "
+           "*telefon* tel telno telnr tlf tfno *fax faxnumber "
+           "faxnummer mobileno mobilenumber cellnumber cellno contactnumber contactno *rufnummer "
+           "handynummer mobilnummer mobilfunk* msisdn whatsapp celular"),
      Terms("mobile mobil mob cell handy gsm portable movil extension ext durchwahl pager")},
     {DataClass::kBirthDate,
      Terms("*birth* dob bday born *geburt* geboren gebdatum gebdat *naissance *nacimiento "
@@ -79,7 +80,8 @@ const std::vector<NameRule> kRules = {
            "svnummer svnr *ausweis* reisepass* passnummer fuhrerschein* securitesociale numsecu "
            "numerosecu nir niss passeport dni nie curp pasaporte seguridadsocial cedula bsn "
            "rijksregister* cpf aadhaar"),
-     Terms("sin nin nss ninumber idnumber licensenumber licencenumber insee")},
+     Terms("mrn insurancenumber insuranceno versichertennummer sin nin nss ninumber idnumber "
+           "licensenumber licencenumber insee")},
     {DataClass::kTaxId,
      Terms("taxid taxnumber taxno taxpayer* taxident* vatid vatnumber vatno vatreg* steuernummer "
            "steuernr steuerid* ustid* umsatzsteuerid* numerotva numerodetva numtva tvaintra* "
@@ -170,7 +172,12 @@ Classification because_of(DataClass data_class, const Words::Match& match) {
 }
 
 Classification classify_detail(const ColumnEvidence& column, const Words& words, Subject subject) {
-  const bool of_a_party = subject != Subject::kOther || words.has(kPeople) || words.has(kCustomers);
+  static const Terms firms(
+      "supplier vendor company companies carrier shipper contractor *lieferant *lieferanten "
+      "firma firmen fournisseur societe entreprise proveedor proveedores empresa");
+  const bool of_a_party = subject != Subject::kOther ||
+                          table_words(column.table).ends_with(firms) || words.has(kPeople) ||
+                          words.has(kCustomers) || words.has(firms);
   for (const NameRule& rule : kRules) {
     auto match = words.find(rule.anywhere);
     if (!match && of_a_party) match = words.find(rule.of_a_party);
@@ -199,7 +206,7 @@ Classification classify_detail(const ColumnEvidence& column, const Words& words,
 Classification classify_name(const ColumnEvidence& column, const Words& words, Subject subject) {
   static const Terms padding(
       "full display legal complete complet completo preferred voller de del du of sales account "
-      "primary emergency support store");
+      "next primary emergency support store");
   static const Terms invoiced(
       "company business firm firma firmen billing bill billto ship shipping shipto invoice "
       "societe entreprise empresa");
@@ -207,8 +214,8 @@ Classification classify_name(const ColumnEvidence& column, const Words& words, S
   if (holds_numbers(column) || column.kind == ValueKind::kDate) return {};
   const auto name = words.find(kNames);
   const Words rest = (name ? words.without(*name) : words).without(padding);
-  const Classification person{DataClass::kPersonName, "it names a person"};
-  const Classification customer{DataClass::kCustomerName, "it names a customer"};
+  Classification person{DataClass::kPersonName, "it names a person"};
+  Classification customer{DataClass::kCustomerName, "it names a customer"};
   if (rest.empty()) {
     if (!name || subject == Subject::kOther) return {};
     return subject == Subject::kPeople ? person : customer;

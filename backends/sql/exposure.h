@@ -63,7 +63,7 @@ class Exposer {
   const Access& access() const { return access_; }
 
  private:
-  const Exposure& expose(std::shared_ptr<const Table> table);
+  const Exposure& expose(std::shared_ptr<const Table> found);
   void follow_view(Exposure& view);
 
   Schema& schema_;

@@ -161,7 +161,7 @@ std::vector<Tokens> split_at_commas(Tokens tokens) {
 
 std::string_view text_of(Tokens tokens) {
   if (tokens.empty()) return {};
-  return {tokens.front().text.data(), tokens.back().end()};
+  return {tokens.front().text.begin(), tokens.back().end()};
 }
 
 std::string with_edits(std::string_view sql, std::vector<Edit> edits) {
@@ -171,7 +171,7 @@ std::string with_edits(std::string_view sql, std::vector<Edit> edits) {
   const char* copied = sql.data();
   for (const Edit& edit : edits) {
     if (edit.part.data() < copied) throw Refusal("The SQL is too unusual to check; simplify it.");
-    edited.append(copied, edit.part.data()).append(edit.replacement);
+    edited.append(copied, edit.part.begin()).append(edit.replacement);
     copied = edit.part.data() + edit.part.size();
   }
   return edited.append(copied, sql.data() + sql.size());

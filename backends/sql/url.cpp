@@ -92,7 +92,7 @@ std::string DatabaseUrl::shown() const {
   std::string text;
   const char* copied = url.data();
   for (const std::string_view password : passwords_in(url)) {
-    text.append(copied, password.data()).append(kHiddenSecret);
+    text.append(copied, password.begin()).append(kHiddenSecret);
     copied = password.data() + password.size();
   }
   return text.append(copied, url.data() + url.size());

@@ -273,7 +273,8 @@ void Reader::widen_group(const Token& by, const Fields& group, const Scope& scop
   }
   const bool is_done = std::ranges::any_of(
       wider_groups, [&](const Edit& edit) { return edit.part.data() == by.end(); });
-  if (!columns.empty() && !is_done) wider_groups.push_back({{by.end(), 0}, std::move(columns)});
+  if (!columns.empty() && !is_done)
+    wider_groups.push_back({by.text.substr(by.text.size()), std::move(columns)});
 }
 
 }  // namespace usage_detail

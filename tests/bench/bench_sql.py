@@ -28,6 +28,9 @@ JOIN = (
 AGGREGATE = "SELECT count(*), sum(total) FROM orders WHERE total <> {}"
 RUNAWAYS = {
     "an endless count": COUNT.format("i + 1") + " SELECT count(*) FROM n",
+    "a plan that doubles 40 times": "WITH a0 AS (SELECT 1 AS x)"
+    + "".join(f", a{n + 1} AS (SELECT 1 AS x FROM a{n} p, a{n} q)" for n in range(40))
+    + " SELECT * FROM a40",
     "doubling strings": "WITH RECURSIVE n(s) AS (SELECT 'x' UNION ALL SELECT CASE WHEN length(s) > "
     "8000000 THEN upper(s) ELSE s || s END FROM n) SELECT count(*) FROM n",
 }
@@ -62,7 +65,7 @@ def time_engine(name: str, url: str, engine: Engine) -> None:
         report(f"{name}: peak memory, SELECT of ten million rows", f"{after:.1f} MB", f"before: {before:.1f}")
     with Bridge({"DATABASE_URL": url, "QUERY_TIMEOUT": "0.5"}) as bridge:
         for what, sql in RUNAWAYS.items():
-            late = seconds_of(lambda: bridge.exchange(call_line(TOOL, {"sql": sql}))) - 0.5
+            late = max(0.0, seconds_of(lambda: bridge.exchange(call_line(TOOL, {"sql": sql}))) - 0.5)
             report(f"{name}: past the timeout, {what}", milliseconds(late), "under 250 ms")
 
 

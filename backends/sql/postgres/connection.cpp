@@ -137,8 +137,11 @@ void Transaction::throw_if_failed(const Rows& rows) {
   if (field(PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR") throw ConnectionLost();
   deadline_.check(kAwaited);
   finish();
-  throw ServerError(field(PG_DIAG_SQLSTATE), field(PG_DIAG_MESSAGE_PRIMARY),
-                    field(PG_DIAG_MESSAGE_HINT));
+  ServerError error(field(PG_DIAG_MESSAGE_PRIMARY));
+  error.state = field(PG_DIAG_SQLSTATE);
+  error.hint = field(PG_DIAG_MESSAGE_HINT);
+  error.is_about_text = !field(PG_DIAG_STATEMENT_POSITION).empty();
+  throw ServerError(std::move(error));
 }
 
 Rows Transaction::next() {

@@ -12,11 +12,11 @@ namespace erp_bridge::sql::pg {
 
 // The server's own words, which may quote data.
 struct ServerError : std::runtime_error {
-  ServerError(std::string sql_state, const std::string& message, std::string advice)
-      : std::runtime_error(message), state(std::move(sql_state)), hint(std::move(advice)) {}
+  using std::runtime_error::runtime_error;
 
   std::string state;
   std::string hint;
+  bool is_about_text = false;  // it points at a place in the statement, and quotes no data
 };
 
 class ConnectionLost : public Error {

@@ -12,20 +12,18 @@ namespace {
 
 constexpr size_t kMostConnections = 16;
 
-// Errors of these classes arise from a query's text, and so quote nothing else.
-bool quotes_no_data(const ServerError& error) {
-  return error.state.starts_with("42") || error.state.starts_with("0A");
-}
-
 [[noreturn]] void explain(const ServerError& error) {
   constexpr size_t kLongestMessage = 300;
-  if (quotes_no_data(error)) {
+  if (error.is_about_text) {
     throw Refusal("PostgreSQL cannot run this: {}. {}", excerpt(error.what(), kLongestMessage),
                   error.hint.empty() ? "Correct the query and try again." : error.hint);
   }
   const std::string message = fmt::format("The query failed while it ran: {} (SQLSTATE {}).",
                                           without_values(error.what()), error.state);
-  if (error.state.starts_with("2")) throw Refusal("{} Check the values that it works on.", message);
+  if (error.state.starts_with("2") || error.state.starts_with("4") ||
+      error.state.starts_with("0A")) {
+    throw Refusal("{} Check the query and the values that it works on.", message);
+  }
   throw Error("{}", message);
 }
 

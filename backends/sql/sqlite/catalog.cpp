@@ -174,8 +174,9 @@ Table Catalog::read_table(const Slot& slot, const Table* before, sqlite::Databas
   return table;
 }
 
-std::optional<RowCount> Catalog::count_rows(const TableEntry& table, Connection& connection) const {
-  constexpr int64_t kMostCounted = 1'000'000;
+std::optional<RowCount> Catalog::count_rows(const TableEntry& table, bool is_hurried,
+                                            Connection& connection) const {
+  const int64_t most_counted = is_hurried ? 10'000 : 1'000'000;
   if (table.is_view) return std::nullopt;
   const Slot& slot = slot_of(table);
   sqlite::Database& database = connection.database();
@@ -188,8 +189,8 @@ std::optional<RowCount> Catalog::count_rows(const TableEntry& table, Connection&
                 source));
   // Keys with gaps say little of the size, so a large span is believed only past the most counted.
   const bool is_large =
-      span > kMostCounted && database.integer_of(fmt::format("SELECT 1 FROM {} LIMIT 1 OFFSET {}",
-                                                             source, kMostCounted)) == 1;
+      span > most_counted && database.integer_of(fmt::format("SELECT 1 FROM {} LIMIT 1 OFFSET {}",
+                                                             source, most_counted)) == 1;
   if (!is_large) return RowCount{database.integer_of("SELECT count(*) FROM " + source)};
   return slot.has_rowid ? std::optional(RowCount{span, true}) : std::nullopt;
 }

@@ -18,7 +18,9 @@ class Catalog {
   size_t fingerprint() const { return fingerprint_; }
   std::span<const TableEntry> entries() const { return entries_; }
   std::shared_ptr<const Table> find(std::string_view name, Connection& connection);
-  std::optional<RowCount> count_rows(const TableEntry& table, Connection& connection) const;
+  // In a hurry, it estimates all but small tables.
+  std::optional<RowCount> count_rows(const TableEntry& table, bool is_hurried,
+                                     Connection& connection) const;
 
   // Samples are taken again after this.
   void note_new_data() { ++data_version_; }

@@ -34,8 +34,11 @@ class Session final : public Schema {
   std::vector<std::optional<RowCount>> count_rows(
       std::span<const TableEntry* const> tables) override {
     std::vector<std::optional<RowCount>> counts;
-    for (const TableEntry* table : tables)
-      counts.push_back(catalog->count_rows(*table, connection));
+    counts.reserve(tables.size());
+    const Deadline leisure({.seconds = 0.5});
+    for (const TableEntry* table : tables) {
+      counts.push_back(catalog->count_rows(*table, leisure.over(), connection));
+    }
     return counts;
   }
 

@@ -63,9 +63,9 @@ void like(sqlite3_context* context, Arguments arguments) {
   require_cheap(arguments);
   if (!is_plain) return built_in("like", context, arguments);
   if (has_type(arguments, SQLITE_NULL)) return;
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): SQLite ends its texts with NUL
-  const int differs =
-      sqlite3_strlike(text_of(arguments[0]).data(), text_of(arguments[1]).data(), 0);
+  const char* pattern = text_of(arguments[0]).data();  // SQLite ends its texts with NUL
+  const char* text = text_of(arguments[1]).data();
+  const int differs = sqlite3_strlike(pattern, text, 0);
   sqlite3_result_int(context, differs == 0 ? 1 : 0);
 }
 

@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
 #include <mutex>
@@ -58,11 +59,18 @@ Watchdog& watchdog() {
 
 int size_of(void* block) { return static_cast<int>(malloc_usable_size(block)); }
 
+// Small blocks count for more, since giving back a million of them would outlast the deadline.
+int cost_of(int bytes) {
+  constexpr int kLeastCost = 1024;
+  return bytes == 0 ? 0 : std::max(bytes, kLeastCost);
+}
+
 void* resize(void* block, int bytes) {
-  const int before = size_of(block);
-  if (!Supervision::charge(bytes - before)) return nullptr;
+  const int before = cost_of(size_of(block));
+  if (!Supervision::charge(cost_of(bytes) - before)) return nullptr;
   void* resized = std::realloc(block, static_cast<size_t>(bytes));
-  if (current != nullptr) current->add_slack((resized ? size_of(resized) : before) - bytes);
+  if (current != nullptr)
+    current->add_slack((resized ? cost_of(size_of(resized)) : before) - cost_of(bytes));
   return resized;
 }
 
@@ -73,7 +81,7 @@ void* resize(void* block, int bytes) {
       .xMalloc = [](int bytes) { return resize(nullptr, bytes); },
       .xFree =
           [](void* block) {
-            Supervision::charge(-size_of(block));
+            Supervision::charge(-cost_of(size_of(block)));
             std::free(block);
           },
       .xRealloc = resize,

@@ -23,7 +23,7 @@ TEST(Classifier, ReadsNamesInAnyStyleAndLanguage) {
   expect_class("email", "t.Email, t.E-Mail, t.EMAILADDRESS, t.contactEmail2, t.correo_electrónico");
   expect_class("phone",
                "t.HomePhone, t.Telefonnummer, t.téléphone, t.teléfono, kunden.Handy, "
-               "Employees.Extension, t.FAX");
+               "Employees.Extension, t.FAX, suppliers.mobile");
   expect_class("street",
                "t.ShipAddress, t.Straße, t.Lieferanschrift, t.dirección, t.addr1, "
                "addresses.line_1, t.adresse_livraison");
@@ -53,7 +53,7 @@ TEST(Classifier, LeavesBusinessColumnsAlone) {
                "t.Alkoholgehalt, t.file_name, accounts.account_number, employees.hire_date, "
                "t.customer_id, customers.customer_id, employees.employee_id, orders.notes, "
                "productos.nombre, t.address_city, t.user_agent_family, categories.parent_name, "
-               "t.description, t.token_count, files.extension, t.headphones_sales");
+               "t.description, t.token_count, files.extension, t.headphone_jack, t.smartphone");
   EXPECT_EQ(class_of("tax_id", {"1", "2", "12"}), "ordinary");
   EXPECT_EQ(class_of("manager", {"4", "7"}), "ordinary");
 }

@@ -124,6 +124,7 @@ TEST_P(Guard, ClosesEachEnginesOwnRoutes) {
       SELECT * FROM 'payroll' => hidden
       SELECT * FROM main.payroll => hidden
       SELECT 1 WHERE (1, 2, 3) IN payroll => hidden
+      SELECT rowid FROM customers => use its key
       SELECT email FROM ERP_BRIDGE_FILE0.customers => reserved)");
     EXPECT_EQ(rows("SELECT sum(value) FROM json_each('[1,2]')"), Json::parse("[[3]]"));
     return;
@@ -155,6 +156,7 @@ TEST_P(Guard, ClosesEachEnginesOwnRoutes) {
     SELECT * FROM U&"cust\006fmers" => plainly
     SELECT (NULL::payroll).* => catalogs
     SELECT 1259::regclass => catalogs)");
+  EXPECT_TRUE(has(refusal("SELECT E'a'\n'\\' , ' FROM customers"), "one string"));
   for (const char* sql :
        {"TABLE customers", "SELECT x FROM ONLY public.customers c(a, b, x)", "SELECT * FROM kept",
         "SELECT name FROM part1", "SELECT public.customers.email FROM public.customers",

@@ -105,9 +105,22 @@ TEST_P(Query, StopsRunawaysAndGoesOn) {
   add_shop();
   const std::string endless = std::string(kEndless) + "SELECT count(*) FROM n";
   start({{"QUERY_TIMEOUT", "600"}});
+  const auto await_running = [&](const char* count) {
+    const Deadline patience({60});
+    while (is_postgres() &&
+           database()
+                   .rows_of("SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND "
+                            "datname = current_database() AND query LIKE '%RECURSIVE n(%' AND pid "
+                            "<> pg_backend_pid()")
+                   ->at(0)[0] != count) {
+      patience.check("The server");
+    }
+  };
   const int slow = bridge().start("run_readonly_query", {{"sql", endless}});
+  await_running("1");
   EXPECT_EQ(rows("SELECT 1")[0][0], 1);
   bridge().cancel(slow);
+  await_running("0");
   EXPECT_EQ(bridge().process().finish().status, 0);
   start({{"QUERY_TIMEOUT", "1"}});
   EXPECT_TRUE(has(refusal(endless), "QUERY_TIMEOUT"));
@@ -118,6 +131,7 @@ TEST_P(Query, StopsRunawaysAndGoesOn) {
         "WHERE datname = current_database() AND pid <> pg_backend_pid()");
     EXPECT_EQ(rows("SELECT count(*) FROM orders")[0][0], 4);
     EXPECT_FALSE(has(refusal("SELECT city::int FROM customers"), "Ghent"));
+    EXPECT_FALSE(has(refusal("SELECT to_tsquery(note) FROM orders"), "drop"));
     return;
   }
   for (const char* bomb :
