@@ -78,6 +78,16 @@ void add_tables(Listing& listing, const Rows& tables, const Rows& parents) {
       listing.parents.emplace(child->second, parent->second);
   }
   for (size_t i = 0; i < listing.tables.size(); ++i) add_ancestors(listing, listing.tables[i], i);
+  // A table shows the rows of those that inherit from it.
+  for (const TableEntry& child : listing.tables) {
+    if (child.ancestors.empty() || child.is_partition || !privacy::why_hidden(child.name)) continue;
+    for (TableEntry& table : listing.tables) {
+      if (table.hidden.empty() &&
+          std::ranges::count(child.ancestors, table.schema + "." + table.name) > 0) {
+        table.hidden = "a hidden table inherits from it";
+      }
+    }
+  }
 }
 
 UnsafeNames unsafe_names(const Rows& functions, const Rows& operators) {
@@ -166,7 +176,7 @@ std::shared_ptr<const KnownTable> Session::table_at(size_t position) {
       catalog_.tables.contains(entry.id) ? catalog_.tables[entry.id] : nullptr;
   const bool is_current = before && !catalog_.stale.contains(entry.id) &&
                           Clock::now() < before->expiry && before->label == entry.label &&
-                          before->is_granted == entry.is_granted;
+                          before->hidden == entry.hidden && before->is_granted == entry.is_granted;
   lock.unlock();
   // After a new listing, nothing may follow that would prove the table unchanged.
   if (is_current && (!is_fresh_ || is_unchanged(*before, begin()))) return table = before;

@@ -136,6 +136,8 @@ TEST_P(Guard, ClosesEachEnginesOwnRoutes) {
     CREATE VIEW whole AS SELECT id, to_json(c) AS j FROM customers c;
     CREATE MATERIALIZED VIEW kept AS SELECT reverse(email) AS r FROM customers;
     CREATE TABLE extra () INHERITS (payroll);
+    CREATE TABLE papers (amount int);
+    CREATE TABLE payslips () INHERITS (papers);
     CREATE TABLE staff (id int, name text) PARTITION BY RANGE (id);
     CREATE TABLE part1 PARTITION OF staff DEFAULT;
     INSERT INTO staff VALUES (1, 'Czq');
@@ -153,6 +155,7 @@ TEST_P(Guard, ClosesEachEnginesOwnRoutes) {
     SELECT 1 FROM customers c(a, b, x) WHERE x > 'a' => masked
     SELECT * FROM public.payroll => hidden
     SELECT * FROM extra => hidden
+    SELECT * FROM papers => hidden
     SELECT * FROM U&"cust\006fmers" => plainly
     SELECT (NULL::payroll).* => catalogs
     SELECT 1259::regclass => catalogs)");
