@@ -8,19 +8,23 @@ namespace erp_bridge::sql {
 namespace {
 
 // With or without its schema.
-bool is_listed(std::string_view table, const Access& access) {
+bool is_among(std::string_view table, std::span<const std::string> entries) {
   const std::string full = ascii_lower(table);
-  return std::ranges::any_of(access.allowed_tables, [&](const std::string& entry) {
+  return std::ranges::any_of(entries, [&](const std::string& entry) {
     const std::string wanted = ascii_lower(entry);
     return full == wanted || full.ends_with("." + wanted);
   });
 }
 
+bool is_among(const TableEntry& table, std::span<const std::string> entries) {
+  return !entries.empty() && (is_among(table.schema + "." + table.name, entries) ||
+                              std::ranges::any_of(table.ancestors, [&](const std::string& name) {
+                                return is_among(name, entries);
+                              }));
+}
+
 bool is_listed(const TableEntry& table, const Access& access) {
-  return !access.allowed_tables.empty() &&
-         (is_listed(table.schema + "." + table.name, access) ||
-          std::ranges::any_of(table.ancestors,
-                              [&](const std::string& name) { return is_listed(name, access); }));
+  return is_among(table, access.allowed_tables);
 }
 
 // Returns whether that changed anything.
@@ -74,6 +78,9 @@ const ExposedColumn* Exposure::column(std::string_view key) const {
 std::string denial_of(const TableEntry& table, const Access& access) {
   if (!table.off_limits.empty()) return table.off_limits;
   if (!table.is_granted) return "the database login has no right to it";
+  if (access.granted_tables && !is_among(table, *access.granted_tables)) {
+    return "your role does not grant it";
+  }
   if (is_listed(table, access)) return {};
   if (!table.hidden.empty()) return "it is hidden: " + table.hidden;
   return access.allowed_tables.empty() ? "" : "it is not in ALLOWED_TABLES";

@@ -11,6 +11,8 @@ namespace erp_bridge::sql {
 struct Access {
   const privacy::Policy& policy;
   std::span<const std::string> allowed_tables;  // empty for all that are not hidden
+  // If given, only these of them: what the caller's role grants.
+  std::optional<std::span<const std::string>> granted_tables;
 };
 
 struct ExposedColumn {

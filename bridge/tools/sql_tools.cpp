@@ -47,6 +47,14 @@ struct Source {
   std::vector<std::string> allowed_tables;
 
   sql::Access access(const privacy::Policy& policy) const { return {policy, allowed_tables}; }
+
+  sql::Access access(const Context& context) const {
+    sql::Access rights = access(context.privacy);
+    const Role* role = context.caller.role;
+    if (role != nullptr && !role->grants_all_tables())
+      rights.granted_tables = role->grants().tables;
+    return rights;
+  }
 };
 
 struct ListArgs {
@@ -124,11 +132,11 @@ std::vector<EncodedRow> rows_of(const sql::Result& result) {
 
 std::unique_ptr<sql::Result> run(Source& source, const Context& context, const sql::Query& query) {
   return std::make_unique<sql::Result>(
-      source.database->run(query, source.access(context.privacy), context.deadline));
+      source.database->run(query, source.access(context), context.deadline));
 }
 
 TableList list_tables(Source& source, const Context& context, const ListArgs& args) {
-  auto [tables, total] = sql::list_tables(*source.database, source.access(context.privacy),
+  auto [tables, total] = sql::list_tables(*source.database, source.access(context),
                                           context.deadline, args.offset, context.limits.max_rows);
   const bool more = !tables.empty() && args.offset + std::ssize(tables) < total;
   return {total, {std::move(tables), args.offset, more}};
@@ -137,7 +145,7 @@ TableList list_tables(Source& source, const Context& context, const ListArgs& ar
 TableDescription describe_table(Source& source, const Context& context, const DescribeArgs& args) {
   constexpr int64_t kSampleRows = 3;
   constexpr int64_t kSampleShare = 10;  // of a result's bytes
-  const sql::Access access = source.access(context.privacy);
+  const sql::Access access = source.access(context);
   TableDescription table{
       sql::describe_table(*source.database, access, context.deadline, args.table)};
   const auto sample =
