@@ -22,7 +22,7 @@ TEST(RateLimit, NoMinuteHoldsMoreThanTheLimitAndTheWaitIsEnough) {
   int refusals = 0;
   for (int i = 0; i < 600; ++i) {
     now += milliseconds(random() % 3000);
-    const int64_t events = 1 + random() % 3;
+    const int64_t events = std::uniform_int_distribution(1, 3)(random);
     if (const auto wait = limit.admit("ann", events, now)) {
       ++refusals;
       ASSERT_GT(within(seconds(61)) + events, 20);
