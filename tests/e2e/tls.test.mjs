@@ -18,7 +18,10 @@ async function startErp(t, name) {
   });
   server.on('secureConnection', () => (erp.handshakes += 1));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   erp.url = `https://127.0.0.1:${server.address().port}`;
   return erp;
 }
