@@ -5,7 +5,7 @@
 
 #include "backends/common/deadline.h"
 #include "backends/erp/books.h"
-#include "backends/erp/query.h"
+#include "backends/erp/changes.h"
 
 namespace erp_bridge::erp {
 
@@ -30,6 +30,15 @@ class Backend {
   virtual Batch read_batch(const BatchQuery& query, const Deadline& deadline) = 0;
   virtual std::vector<Id> list_ids(const BatchQuery& query, const Deadline& deadline) = 0;
 
+  // These two only read. They throw Refusal for a change that the ERP is known not to take.
+  virtual InvoicePlan plan_invoice(const NewInvoice& wanted, const Deadline& deadline) = 0;
+  virtual PartnerPlan plan_partner(const PartnerChange& change, const Deadline& deadline) = 0;
+
+  // These two send one write, and return the record as it then is. After a Refusal nothing has
+  // changed, after ChangeNotRead it has, and after any other Error it may have.
+  virtual Invoice create_invoice(const InvoicePlan& plan, const Deadline& deadline) = 0;
+  virtual Partner update_partner(const PartnerPlan& plan, const Deadline& deadline) = 0;
+
   // What answers and as whom, for `doctor`. Logs in if it has to.
   virtual std::string describe(const Deadline& deadline) = 0;
 };
@@ -41,5 +50,9 @@ inline constexpr std::string_view kSearchProducts = "products.search";
 inline constexpr std::string_view kSurvey = "books.survey";
 inline constexpr std::string_view kReadBatch = "books.read";
 inline constexpr std::string_view kListIds = "books.ids";
+inline constexpr std::string_view kPlanInvoice = "invoices.preview";
+inline constexpr std::string_view kPlanPartner = "partners.preview";
+inline constexpr std::string_view kCreateInvoice = "invoices.create";
+inline constexpr std::string_view kUpdatePartner = "partners.update";
 
 }  // namespace erp_bridge::erp

@@ -14,6 +14,12 @@ constexpr auto enum_names(BackendKind /*tag*/) {
   return names("auto", "generic", "odoo", "tryton");
 }
 
+// The changes that may be made.
+struct Writes {
+  bool invoices = false;
+  bool partners = false;
+};
+
 // Where the ERP is and how to log in. An empty text is one that was not given.
 struct Connection {
   Url url;
@@ -24,6 +30,7 @@ struct Connection {
   std::string database;
   std::string company;  // an id or a name
   std::filesystem::path ca_file;
+  Writes writes;
 };
 
 }  // namespace erp_bridge::erp

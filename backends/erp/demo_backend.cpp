@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "backends/common/codec.h"
 #include "backends/common/text.h"
 
 namespace erp_bridge::erp {
@@ -33,12 +34,14 @@ Slice<Invoice> DemoBackend::list_invoices(const InvoiceQuery& query, const Deadl
   const auto loaded = company();
   const auto wanted = [&](const Invoice& invoice) { return query.matches(invoice); };
   if (generated_ == 0) return slice_of(loaded->invoices, query, wanted);
+  const int64_t created = std::ssize(loaded->invoices);
   const auto nth_newest = [&](int n) {
-    return loaded->generated_invoice(generated_ - n, generated_);
+    return n < created ? loaded->invoices[static_cast<size_t>(n)]
+                       : loaded->generated_invoice(generated_ + created - n, generated_);
   };
-  return slice_of(
-      std::views::iota(0, static_cast<int>(generated_)) | std::views::transform(nth_newest), query,
-      wanted);
+  return slice_of(std::views::iota(0, static_cast<int>(generated_ + created)) |
+                      std::views::transform(nth_newest),
+                  query, wanted);
 }
 
 std::optional<Partner> DemoBackend::get_partner(Id id, const Deadline& /*deadline*/) {
@@ -69,6 +72,34 @@ std::vector<Id> DemoBackend::list_ids(const BatchQuery& query, const Deadline& /
   return books()->list_ids(query);
 }
 
+InvoicePlan DemoBackend::plan_invoice(const NewInvoice& wanted, const Deadline& /*deadline*/) {
+  return {company()->preview(wanted)};
+}
+
+PartnerPlan DemoBackend::plan_partner(const PartnerChange& change, const Deadline& /*deadline*/) {
+  return {company()->partner(change.partner_id).id, encode(change)};
+}
+
+Invoice DemoBackend::create_invoice(const InvoicePlan& plan, const Deadline& /*deadline*/) {
+  constexpr int kDaysToPay = 30;
+  Invoice invoice = static_cast<const Invoice&>(plan.preview);
+  invoice.date = today_();
+  invoice.due_date = *invoice.date + kDaysToPay;
+  invoice.id = company()->created_after + record({.invoice = invoice});
+  return invoice;
+}
+
+Partner DemoBackend::update_partner(const PartnerPlan& plan, const Deadline& /*deadline*/) {
+  record(
+      {.partner = decode<PartnerChange>(JsonDocument::parse(plan.values).root(), Input::kRecords)});
+  return company()->partner(plan.partner_id);
+}
+
+int64_t DemoBackend::record(const DemoChange& change) {
+  const std::lock_guard lock(mutex_);
+  return changes_.add(change);
+}
+
 std::string DemoBackend::describe(const Deadline& /*deadline*/) {
   return fmt::format("The built-in demo company, {}", DemoCompany::kName);
 }
@@ -76,9 +107,10 @@ std::string DemoBackend::describe(const Deadline& /*deadline*/) {
 std::shared_ptr<const DemoCompany> DemoBackend::company() {
   const Date today = today_();
   const std::lock_guard lock(mutex_);
-  if (!company_ || company_->today != today) {
+  if (!company_ || company_->today != today || company_->changes != changes_.count()) {
     auto loaded = std::make_shared<DemoCompany>(DemoCompany::load(today));
     if (generated_ > 0) loaded->grow_for(generated_);
+    loaded->apply(changes_.all());
     company_ = std::move(loaded);
     books_.reset();
   }

@@ -9,7 +9,9 @@ namespace {
 
 constexpr int kEuroDigits = 2;
 
-double rate_of(const Document& document) { return document.currency == "GBP" ? 0.86 : 1; }
+double rate_of(const Document& document) {
+  return document.currency == "GBP" ? DemoCompany::kPoundsPerEuro : 1;
+}
 
 Receivable receivable_of(const BookedInvoice& invoice) {
   return {invoice.id,       invoice.partner_id,
@@ -49,13 +51,15 @@ DemoBooks::DemoBooks(std::shared_ptr<const DemoCompany> company, int64_t generat
 void DemoBooks::index(const Invoice& invoice) {
   if (!is_sale(invoice.kind)) return;
   ids_of(Collection::kInvoices).push_back(invoice.id);
-  if (!is_credit(invoice.kind)) ids_of(Collection::kOrders).push_back(invoice.id);
+  if (!is_credit(invoice.kind) && invoice.id <= company_->created_after) {
+    ids_of(Collection::kOrders).push_back(invoice.id);
+  }
   if (!invoice.amount_due.is_zero()) ids_of(Collection::kReceivables).push_back(invoice.id);
 }
 
 BookedInvoice DemoBooks::invoice(Id id) const {
   BookedInvoice booked = BookedInvoice::from(
-      generated_ > 0 ? company_->generated_invoice(id, generated_) : *fixtures_.at(id));
+      id <= generated_ ? company_->generated_invoice(id, generated_) : *fixtures_.at(id));
   booked.convert(rate_of(booked), kEuroDigits);
   if (booked.state == InvoiceState::kPaid) {
     booked.paid_date = generated_ > 0
@@ -90,7 +94,7 @@ Survey DemoBooks::survey(const SurveyQuery& query) const {
                .company = std::string(DemoCompany::kName),
                .currency = "EUR",
                .cursor = fmt::format("{} {} {:x}", company_->today.to_string(), generated_,
-                                     fixtures_hash())};
+                                     fixtures_hash() ^ company_->changes_hash)};
   for (const Collection each : kCollections) {
     found.of(each).count = std::ssize(ids_[static_cast<size_t>(each)]);
     if (query.cursor == found.cursor) found.of(each).changed.emplace();

@@ -115,6 +115,20 @@ Invoice invoice_of(InvoiceFixture fixture, const DemoCompany& company) {
   return invoice;
 }
 
+// These two are the rules that scripts/generate_demo_erp.py made the fixtures by.
+Decimal tax_rate(const Partner& customer, const Product& product) {
+  if (customer.country != "BE") return {};
+  const Text& category = product.category;
+  const bool is_food = category == "Coffee" || category == "Tea" || category == "Pantry";
+  return Decimal::parse(is_food ? "0.06" : "0.21").value();
+}
+
+Decimal in_pounds_of(const Decimal& euros) {
+  const std::string text = euros.to_string();
+  const auto places = static_cast<int>(text.size() - text.find('.') - 1);
+  return (euros * Decimal::from_double(DemoCompany::kPoundsPerEuro).value()).rounded(places);
+}
+
 }  // namespace
 
 DemoCompany DemoCompany::load(Date today) {
@@ -188,6 +202,54 @@ void DemoCompany::grow_for(int64_t invoice_count) {
   }
   invoices.clear();
   last_payments.clear();
+  created_after = std::max(created_after, invoice_count);
+}
+
+const Partner& DemoCompany::partner(Id id) const {
+  if (id < 1 || id > std::ssize(partners)) throw no_such_partner(id);
+  return partners[static_cast<size_t>(id - 1)];
+}
+
+InvoicePreview DemoCompany::preview(const NewInvoice& wanted) const {
+  const Partner& customer = partner(wanted.partner_id);
+  const bool in_pounds = customer.country == "GB";
+  InvoicePreview invoice;
+  invoice.partner_id = customer.id;
+  invoice.partner_name = customer.name;
+  invoice.currency = in_pounds ? "GBP" : "EUR";
+  const int digits = currency_digits(invoice.currency);
+  for (const NewLine& line : wanted.lines) {
+    const auto product = std::ranges::find(products, line.product_id, &Product::id);
+    if (product == products.end()) throw no_such_product(line.product_id);
+    const Decimal price =
+        line.unit_price.value_or(in_pounds ? in_pounds_of(*product->price) : *product->price);
+    const Decimal amount = (line.quantity * price).rounded(digits);
+    invoice.lines.push_back({product->id, product->name, line.quantity, price, {}, amount});
+    invoice.amount_untaxed += amount;
+    invoice.amount_tax += amount * tax_rate(customer, *product);
+  }
+  invoice.amount_total = invoice.amount_untaxed + invoice.amount_tax.rounded(digits);
+  invoice.finish(digits);
+  return invoice;
+}
+
+void DemoCompany::apply(const std::vector<DemoChange>& all) {
+  if (all.empty()) return;
+  changes_hash = std::hash<std::string>()(encode(all));
+  for (const DemoChange& change : all) {
+    ++changes;
+    if (change.partner) {
+      Partner& changed = partners.at(static_cast<size_t>(change.partner->partner_id - 1));
+      changed = change.partner->applied_to(changed);
+    } else {
+      Invoice& created = invoices.emplace_back(change.invoice.value());
+      created.id = created_after + changes;
+      created.finish(currency_digits(created.currency));
+    }
+  }
+  for (Invoice& invoice : invoices) invoice.partner_name = partner(*invoice.partner_id).name;
+  std::ranges::sort(invoices, std::greater(),
+                    [](const Invoice& invoice) { return std::pair(invoice.date, invoice.id); });
 }
 
 }  // namespace erp_bridge::erp

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "backends/erp/model.h"
+#include "backends/erp/demo_changes.h"
 
 namespace erp_bridge::erp {
 
@@ -13,12 +13,16 @@ struct DemoCompany {
   static constexpr std::string_view kName = "Quillfeather Coffee Roasters";
 
   static constexpr int kGeneratedDaysToPay = 45;  // at most
+  static constexpr double kPoundsPerEuro = 0.86;
 
   Date today;
   std::vector<Partner> partners;  // by id, from 1
   std::vector<Product> products;
   std::vector<Invoice> invoices;
   std::map<Id, Date> last_payments;  // by invoice
+  Id created_after = 1000;           // invoices with a higher id were made by a write
+  int64_t changes = 0;               // how many writes it shows
+  size_t changes_hash = 0;
 
   // The fixtures count days back from `today`.
   static DemoCompany load(Date today);
@@ -30,6 +34,13 @@ struct DemoCompany {
   // invoice is made when it is needed, with five lines; higher ids are later.
   void grow_for(int64_t invoice_count);
   Invoice generated_invoice(Id id, int64_t count) const;
+
+  // Each throws Refusal if the record that it names does not exist.
+  const Partner& partner(Id id) const;
+  InvoicePreview preview(const NewInvoice& wanted) const;
+
+  // Once, after any growing.
+  void apply(const std::vector<DemoChange>& all);
 };
 
 }  // namespace erp_bridge::erp

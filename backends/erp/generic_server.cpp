@@ -36,6 +36,15 @@ std::optional<std::string> result_of(Backend& backend, std::string_view method, 
   if (method == kListIds) {
     return encode(backend.list_ids(decode<BatchQuery>(params, Input::kRecords), deadline));
   }
+  if (method == kPlanInvoice || method == kCreateInvoice) {
+    const auto plan = backend.plan_invoice(decode<NewInvoice>(params, Input::kRecords), deadline);
+    return method == kPlanInvoice ? encode(plan.preview)
+                                  : encode(backend.create_invoice(plan, deadline));
+  }
+  if (method == kUpdatePartner) {
+    const auto change = decode<PartnerChange>(params, Input::kRecords).tidied();
+    return encode(backend.update_partner(backend.plan_partner(change, deadline), deadline));
+  }
   return std::nullopt;
 }
 
@@ -71,6 +80,8 @@ std::string answer_generic_request(Backend& backend, std::string_view body) {
                   : failure(id, kMethodNotFound, "Method not found: " + excerpt(method));
   } catch (const BadValue& error) {
     return failure(id, kInvalidParams, error.what());
+  } catch (const Refusal& refusal) {
+    return failure(id, kInvalidParams, refusal.what());
   }
 }
 

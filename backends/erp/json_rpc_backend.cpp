@@ -75,6 +75,22 @@ std::vector<Id> JsonRpcBackend::list_ids(const BatchQuery& query, const Deadline
   return with_dialect(deadline, [&](Backend& erp) { return erp.list_ids(query, deadline); });
 }
 
+InvoicePlan JsonRpcBackend::plan_invoice(const NewInvoice& wanted, const Deadline& deadline) {
+  return with_dialect(deadline, [&](Backend& erp) { return erp.plan_invoice(wanted, deadline); });
+}
+
+PartnerPlan JsonRpcBackend::plan_partner(const PartnerChange& change, const Deadline& deadline) {
+  return with_dialect(deadline, [&](Backend& erp) { return erp.plan_partner(change, deadline); });
+}
+
+Invoice JsonRpcBackend::create_invoice(const InvoicePlan& plan, const Deadline& deadline) {
+  return with_dialect(deadline, [&](Backend& erp) { return erp.create_invoice(plan, deadline); });
+}
+
+Partner JsonRpcBackend::update_partner(const PartnerPlan& plan, const Deadline& deadline) {
+  return with_dialect(deadline, [&](Backend& erp) { return erp.update_partner(plan, deadline); });
+}
+
 std::string JsonRpcBackend::describe(const Deadline& deadline) {
   return with_dialect(deadline, [&](Backend& erp) { return erp.describe(deadline); });
 }

@@ -19,6 +19,10 @@ class JsonRpcBackend final : public Backend {
   Survey survey(const SurveyQuery& query, const Deadline& deadline) override;
   Batch read_batch(const BatchQuery& query, const Deadline& deadline) override;
   std::vector<Id> list_ids(const BatchQuery& query, const Deadline& deadline) override;
+  InvoicePlan plan_invoice(const NewInvoice& wanted, const Deadline& deadline) override;
+  PartnerPlan plan_partner(const PartnerChange& change, const Deadline& deadline) override;
+  Invoice create_invoice(const InvoicePlan& plan, const Deadline& deadline) override;
+  Partner update_partner(const PartnerPlan& plan, const Deadline& deadline) override;
   std::string describe(const Deadline& deadline) override;
 
  private:

@@ -62,8 +62,15 @@ Column deciding_column(const Column& column, const privacy::Policy& policy) {
   return is_copy ? kCustomerName : column;
 }
 
+Column column_of(const Partner& partner, std::string_view field) {
+  for (const auto& each : kPartnerFields) {
+    if (each.column.name == field) return each.column;
+  }
+  return partner.is_person ? kContactName : kCustomerName;
+}
+
 void protect(Partner& partner, const privacy::Policy& policy) {
-  policy.apply(partner.is_person ? kContactName : kCustomerName, partner.name);
+  policy.apply(column_of(partner, "name"), partner.name);
   for (const auto& field : kPartnerFields) policy.apply(field.column, partner.*field.member);
 }
 

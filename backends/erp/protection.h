@@ -13,6 +13,9 @@ void protect(Partner& partner, const privacy::Policy& policy);
 void protect(Product& product, const privacy::Policy& policy);
 void protect(Invoice& invoice, const privacy::Policy& policy);
 
+// The partner's field of that name, as the policy knows it.
+privacy::Column column_of(const Partner& partner, std::string_view field);
+
 // The column to ask the policy about for one of the erp_ tables'. That is the column itself, except
 // that a document's partner_name follows erp_partners.name unless it has a rule of its own.
 privacy::Column deciding_column(const privacy::Column& column, const privacy::Policy& policy);

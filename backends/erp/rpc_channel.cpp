@@ -25,11 +25,14 @@ HttpResponse RpcChannel::post(const Allowlist& allowed, RpcRequest request,
   allowed.require(request.method);
   request.headers.emplace_back("Content-Type", "application/json");
   request.headers.emplace_back("Accept", "application/json");
-  return http_.send({.target = std::move(request.target),
-                     .headers = std::move(request.headers),
-                     .body = std::move(request.body),
-                     .repeatable = request.repeatable},
-                    deadline);
+  const bool is_write = allowed.is_write(request.method);
+  HttpResponse response = http_.send({.target = std::move(request.target),
+                                      .headers = std::move(request.headers),
+                                      .body = std::move(request.body),
+                                      .repeatable = request.repeatable && !is_write},
+                                     deadline);
+  if (is_write && response.status == 429) throw Refusal("{}", unusable(response).what());
+  return response;
 }
 
 JsonDocument RpcChannel::probe(const Allowlist& allowed, RpcRequest request,

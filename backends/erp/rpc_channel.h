@@ -26,7 +26,7 @@ class RpcChannel {
   const Connection& connection() const { return connection_; }
 
   // Throws Refusal, with nothing sent, unless `allowed` lists the method. Throws Error if no
-  // complete reply comes.
+  // complete reply comes. A write is sent once, whatever the request says.
   HttpResponse post(const Allowlist& allowed, RpcRequest request, const Deadline& deadline);
 
   // Asks, without credentials, what kind of server this is. Empty unless the reply is JSON; throws

@@ -1,1 +1,1 @@
-erp_bridge_library(tasks PUBLIC common privacy)
+erp_bridge_library(tasks PUBLIC common privacy state)

@@ -4,13 +4,17 @@
 
 #include <algorithm>
 
+#include "backends/common/error.h"
 #include "backends/common/text.h"
 #include "backends/tasks/demo_tasks.h"
+#include "backends/tasks/schema.h"
 
 namespace erp_bridge::tasks {
 namespace {
 
-using Access = TaskFile::Access;
+using state::Access;
+using state::Cell;
+using state::Transaction;
 
 constexpr std::string_view kColumns =
     "id, title, description, status, priority, assignee, due_date, created_at, created_by, "
@@ -26,21 +30,23 @@ E named(std::string_view name) {
   return static_cast<E>(found - kNames.begin());
 }
 
-// The statement yields kColumns.
-std::vector<Task> tasks_of(sqlite::Statement& rows) {
+// The rows hold kColumns.
+std::vector<Task> tasks_of(std::vector<state::Row> rows) {
   std::vector<Task> tasks;
-  while (rows.step()) {
-    tasks.push_back({.id = rows.integer(0),
-                     .title = std::string(rows.text(1)),
-                     .description = rows.optional_text(2),
-                     .status = named<Status>(rows.text(3)),
-                     .priority = named<Priority>(rows.text(4)),
-                     .assignee = rows.optional_text(5),
-                     .due_date = Date::parse(rows.text(6)),
-                     .created_at = std::string(rows.text(7)),
-                     .created_by = std::string(rows.text(8)),
-                     .updated_at = std::string(rows.text(9)),
-                     .updated_by = std::string(rows.text(10))});
+  tasks.reserve(rows.size());
+  for (state::Row& row : rows) {
+    const auto text = [&](size_t column) { return std::move(row[column]).value_or(""); };
+    tasks.push_back({.id = state::integer_of(row[0]),
+                     .title = text(1),
+                     .description = std::move(row[2]),
+                     .status = named<Status>(text(3)),
+                     .priority = named<Priority>(text(4)),
+                     .assignee = std::move(row[5]),
+                     .due_date = Date::parse(text(6)),
+                     .created_at = text(7),
+                     .created_by = text(8),
+                     .updated_at = text(9),
+                     .updated_by = text(10)});
   }
   return tasks;
 }
@@ -54,17 +60,17 @@ std::string key_of(const std::optional<std::string>& assignee) {
   return fold(trim(assignee.value_or("")));
 }
 
-Task insert(TaskFile& file, const NewTask& task, Status status, std::string_view user) {
+Task insert(Transaction& transaction, const NewTask& task, Status status, std::string_view user) {
   static const std::string sql = fmt::format(
       "INSERT INTO tasks (title, description, status, priority, assignee, assignee_key, due_date, "
       "created_at, created_by, updated_at, updated_by) "
       "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $8, $9) RETURNING {}",
       kColumns);
   const auto due = task.due_date ? std::optional(task.due_date->to_string()) : std::nullopt;
-  return tasks_of(file.statement(sql).bind(trim(task.title), unless_blank(task.description),
-                                           name_of(status), name_of(task.priority),
-                                           unless_blank(task.assignee), key_of(task.assignee), due,
-                                           timestamp_now(), user))
+  return tasks_of(transaction.run(sql, {Cell(trim(task.title)), unless_blank(task.description),
+                                        Cell(name_of(status)), Cell(name_of(task.priority)),
+                                        unless_blank(task.assignee), key_of(task.assignee), due,
+                                        timestamp_now(), Cell(user)}))
       .at(0);
 }
 
@@ -76,46 +82,37 @@ class Filter {
     if (unless_blank(query.assignee)) add("assignee_key", key_of(query.assignee));
   }
 
-  int64_t count(TaskFile& file) const {
-    sqlite::Statement& sum =
-        bound(file, "SELECT coalesce(sum(tasks), 0) FROM task_counts" + where_);
-    sum.step();
-    const int64_t total = sum.integer(0);
-    sum.reset();
-    return total;
+  int64_t count(Transaction& transaction) const {
+    return state::integer_of(
+        transaction.run("SELECT coalesce(sum(tasks), 0) FROM task_counts" + where_, values_)[0][0]);
   }
 
   // `limit` tasks, after skipping `offset` from the end that `direction` starts at.
-  std::vector<Task> page(TaskFile& file, std::string_view direction, int64_t limit,
+  std::vector<Task> page(Transaction& transaction, std::string_view direction, int64_t limit,
                          int64_t offset) const {
-    const int next = static_cast<int>(values_.size()) + 1;
-    sqlite::Statement& rows =
-        bound(file, fmt::format("SELECT {} FROM tasks WHERE id IN (SELECT id FROM tasks{} ORDER BY "
-                                "id {} LIMIT ${} OFFSET ${}) ORDER BY id DESC",
-                                kColumns, where_, direction, next, next + 1));
-    rows.bind_at(next, limit);
-    rows.bind_at(next + 1, offset);
-    return tasks_of(rows);
+    std::vector<state::Value> values = values_;
+    values.insert(values.end(), {limit, offset});
+    return tasks_of(transaction.run(
+        fmt::format("SELECT {} FROM tasks WHERE id IN (SELECT id FROM tasks{} ORDER BY "
+                    "id {} LIMIT ${} OFFSET ${}) ORDER BY id DESC",
+                    kColumns, where_, direction, values.size() - 1, values.size()),
+        values));
   }
 
  private:
   void add(std::string_view column, std::string value) {
-    values_.push_back(std::move(value));
+    values_.emplace_back(std::move(value));
     where_ += fmt::format(" {} {} = ${}", where_.empty() ? "WHERE" : "AND", column, values_.size());
   }
 
-  sqlite::Statement& bound(TaskFile& file, const std::string& sql) const {
-    sqlite::Statement& statement = file.statement(sql);
-    int index = 0;
-    for (const std::string& value : values_) statement.bind_at(++index, value);
-    return statement;
-  }
-
   std::string where_;
-  std::vector<std::string> values_;
+  std::vector<state::Value> values_;
 };
 
 }  // namespace
+
+Store::Store(const state::Location& location, Start start)
+    : start_(start), database_(state::database_at(location, task_schema())) {}
 
 Task Store::create(const NewTask& task, std::string_view user) {
   if (trim(task.title).empty()) throw Refusal("Invalid arguments: 'title' must not be blank.");
@@ -124,7 +121,9 @@ Task Store::create(const NewTask& task, std::string_view user) {
   }
   add_demo_tasks_once();
   Task created;
-  writer_.transact(Access::kWrite, [&] { created = insert(writer_, task, Status::kOpen, user); });
+  database_->transact(Access::kWrite, [&](Transaction& transaction) {
+    created = insert(transaction, task, Status::kOpen, user);
+  });
   return created;
 }
 
@@ -132,14 +131,14 @@ TaskSlice Store::list(const TaskQuery& query) {
   add_demo_tasks_once();
   const Filter filter(query);
   TaskSlice slice;
-  reader_.transact(Access::kRead, [&] {
-    slice.total = filter.count(reader_);
+  database_->transact(Access::kRead, [&](Transaction& transaction) {
+    slice.total = filter.count(transaction);
     if (query.offset >= slice.total) return;
     const int64_t limit = std::min(query.limit, slice.total - query.offset);
     // Skipping takes time, so a page is reached from the nearer end.
     const int64_t older = slice.total - query.offset - limit;
-    slice.tasks = older < query.offset ? filter.page(reader_, "ASC", limit, older)
-                                       : filter.page(reader_, "DESC", limit, query.offset);
+    slice.tasks = older < query.offset ? filter.page(transaction, "ASC", limit, older)
+                                       : filter.page(transaction, "DESC", limit, query.offset);
   });
   return slice;
 }
@@ -148,14 +147,12 @@ Task Store::set_status(const StatusChange& change, std::string_view user) {
   static const std::string select = fmt::format("SELECT {} FROM tasks WHERE id = $1", kColumns);
   add_demo_tasks_once();
   std::vector<Task> found;
-  writer_.transact(Access::kWrite, [&] {
-    writer_
-        .statement(
-            "UPDATE tasks SET status = $1, updated_at = $2, updated_by = $3 "
-            "WHERE id = $4 AND status <> $1")
-        .bind(name_of(change.status), timestamp_now(), user, change.task_id)
-        .run();
-    found = tasks_of(writer_.statement(select).bind(change.task_id));
+  database_->transact(Access::kWrite, [&](Transaction& transaction) {
+    transaction.run(
+        "UPDATE tasks SET status = $1, updated_at = $2, updated_by = $3 "
+        "WHERE id = $4 AND status <> $1",
+        {Cell(name_of(change.status)), timestamp_now(), Cell(user), change.task_id});
+    found = tasks_of(transaction.run(select, {change.task_id}));
   });
   if (found.empty()) {
     throw Refusal("Task {} was not found; take task_id from a result of list_tasks.",
@@ -168,10 +165,10 @@ void Store::add_demo_tasks_once() {
   if (start_ == Start::kEmpty) return;
   const std::lock_guard lock(start_mutex_);
   if (started_) return;
-  writer_.transact(Access::kWrite, [&] {
-    if (Filter({}).count(writer_) > 0) return;
+  database_->transact(Access::kWrite, [&](Transaction& transaction) {
+    if (Filter({}).count(transaction) > 0) return;
     for (const DemoTask& each : demo_tasks(Date::today())) {
-      insert(writer_, each.task, each.status, "demo");
+      insert(transaction, each.task, each.status, "demo");
     }
   });
   started_ = true;

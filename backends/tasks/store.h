@@ -1,22 +1,23 @@
 #pragma once
 
-#include <filesystem>
 #include <mutex>
 #include <optional>
 
+#include "backends/state/database.h"
 #include "backends/tasks/model.h"
-#include "backends/tasks/task_file.h"
 
 namespace erp_bridge::tasks {
 
-// The task list. Safe from any number of threads and processes; a change is on the disk when its
+// The task list. Safe from any number of threads and processes; a change is durable when its
 // method returns. Nothing is opened before the first call. Methods throw Refusal or Error.
 class Store {
  public:
   enum class Start { kEmpty, kWithDemoTasks };
 
-  explicit Store(const std::filesystem::path& file, Start start = Start::kEmpty)
-      : start_(start), reader_(file), writer_(file) {}
+  explicit Store(const state::Location& location, Start start = Start::kEmpty);
+
+  // Where it is kept, with no password.
+  std::string shown() const { return database_->shown(); }
 
   Task create(const NewTask& task, std::string_view user);
 
@@ -32,9 +33,7 @@ class Store {
   const Start start_;
   std::mutex start_mutex_;
   bool started_ = false;  // guarded by start_mutex_
-  // Two, so that a write which waits for the disk or for another process holds up no reader.
-  TaskFile reader_;
-  TaskFile writer_;
+  std::unique_ptr<state::Database> database_;
 };
 
 }  // namespace erp_bridge::tasks

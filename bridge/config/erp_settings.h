@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "backends/erp/connection.h"
 
@@ -16,6 +17,7 @@ struct ErpSettings {
   std::string backend_company;
   std::filesystem::path backend_ca_file;
   bool readonly = true;
+  std::vector<std::string> write_tools;
   int64_t mirror_max_age = 300;
   std::string company_time_zone;
 
@@ -36,6 +38,9 @@ struct ErpSettings {
     field("backend_ca_file", &S::backend_ca_file,
           "Certificates (PEM) to trust for the ERP, instead of the system's.");
     field("readonly", &S::readonly, "Offer no tool that changes the ERP. --allow-write clears it.");
+    field("write_tools", &S::write_tools,
+          "The tools that --allow-write offers, comma-separated. Default: create_invoice and "
+          "update_partner.");
     field("mirror_max_age", &S::mirror_max_age,
           "Seconds after which the ERP's mirror is refreshed before it answers. 0 is every time.",
           {.min = 0, .max = 366 * 86400});

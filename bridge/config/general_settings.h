@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/privacy/policy.h"
+#include "backends/sql/url.h"
 
 namespace erp_bridge {
 
@@ -23,6 +24,7 @@ struct GeneralSettings {
   std::vector<std::string> pii_reveal;
   std::filesystem::path data_dir;
   std::filesystem::path audit_log;
+  sql::DatabaseUrl state_url;
 
   // Where tasks, indexes and the like go. The demo's are kept apart from the real ones.
   std::filesystem::path state_dir() const { return demo ? data_dir / "demo" : data_dir; }
@@ -47,6 +49,9 @@ struct GeneralSettings {
           "Folder for the bridge's own data. Default: $XDG_DATA_HOME/erp-bridge, or "
           "~/.local/share/erp-bridge.");
     field("audit_log", &S::audit_log, "The audit log. Default: audit.jsonl in DATA_DIR.");
+    field("state_url", &S::state_url,
+          "A PostgreSQL (postgresql://user:password@host/name) in which replicas share tasks and "
+          "confirmations. Default: SQLite in DATA_DIR.");
   }
 };
 

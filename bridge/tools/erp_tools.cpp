@@ -5,6 +5,7 @@
 #include "backends/erp/demo_backend.h"
 #include "backends/erp/json_rpc_backend.h"
 #include "backends/erp/protection.h"
+#include "bridge/tools/erp_write_tools.h"
 #include "bridge/tools/make_tool.h"
 
 namespace erp_bridge {
@@ -51,10 +52,7 @@ InvoiceList list_invoices(erp::Backend& backend, const Context& context,
 erp::Partner get_partner(erp::Backend& backend, const Context& context,
                          const erp::PartnerQuery& args) {
   std::optional<erp::Partner> partner = backend.get_partner(args.partner_id, context.deadline);
-  if (!partner) {
-    throw Refusal("Partner {} was not found; take partner_id from a result of list_invoices.",
-                  args.partner_id);
-  }
+  if (!partner) throw erp::no_such_partner(args.partner_id);
   erp::protect(*partner, context.privacy);
   return std::move(*partner);
 }
@@ -109,6 +107,7 @@ erp::Connection connection_of(const Settings& settings) {
       .database = settings.backend_database,
       .company = settings.backend_company,
       .ca_file = settings.backend_ca_file,
+      .writes = permitted_writes(settings),
   };
 }
 
@@ -116,9 +115,11 @@ Timeout timeout_of(const Settings& settings) {
   return {settings.request_timeout.value, "REQUEST_TIMEOUT"};
 }
 
-ErpSource source_of(std::unique_ptr<erp::Backend> unguarded, erp::MirrorOptions options) {
-  const std::shared_ptr backend = erp::behind(erp::read_only_methods(), std::move(unguarded));
-  return {backend, std::make_shared<erp::Mirror>(backend, std::move(options))};
+ErpSource source_of(const std::shared_ptr<erp::Backend>& unguarded, const Settings& settings,
+                    erp::MirrorOptions options) {
+  return {erp::behind(erp::methods_with(permitted_writes(settings)), unguarded),
+          std::make_shared<erp::Mirror>(erp::behind(erp::read_only_methods(), unguarded),
+                                        std::move(options))};
 }
 
 void add_mirror(std::vector<Finding>& findings, const erp::Mirror& mirror) {
@@ -181,12 +182,16 @@ std::optional<ErpSource> erp_source(const Settings& settings) {
   erp::MirrorOptions options{
       .folder = settings.state_dir() / "mirror", .max_age = {}, .timeout = timeout_of(settings)};
   // Asking the demo costs nothing, so its mirror turns with the day.
-  if (settings.demo) return source_of(std::make_unique<erp::DemoBackend>(), options);
+  if (settings.demo) {
+    return source_of(
+        std::make_shared<erp::DemoBackend>(Date::today, 0, settings.state_dir() / "erp-changes.db"),
+        settings, options);
+  }
   if (!settings.backend_url) return std::nullopt;
   options.connection = connection_of(settings);
   options.time_zone = erp::text_or_none(settings.company_time_zone);
   options.max_age = std::chrono::seconds(settings.mirror_max_age);
-  return source_of(std::make_unique<erp::JsonRpcBackend>(options.connection), options);
+  return source_of(std::make_shared<erp::JsonRpcBackend>(options.connection), settings, options);
 }
 
 std::optional<Family> erp_family(const Settings& settings) {
@@ -194,10 +199,12 @@ std::optional<Family> erp_family(const Settings& settings) {
   if (!source) return std::nullopt;
   const Timeout timeout = timeout_of(settings);
   const bool exposed = !settings.demo && is_unencrypted_and_remote(*settings.backend_url);
+  std::vector<Tool> offered = tools(source->backend, timeout);
+  std::ranges::move(erp_write_tools(settings, *source, timeout), std::back_inserter(offered));
   return Family{
       .name = "ERP",
       .instructions = "For the ERP's records use list_invoices, get_partner and search_products.",
-      .tools = tools(source->backend, timeout),
+      .tools = std::move(offered),
       .diagnose =
           [=](const privacy::Policy& policy) {
             std::vector<Finding> findings = check_health(*source->backend, timeout);

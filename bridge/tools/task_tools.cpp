@@ -3,6 +3,7 @@
 #include "backends/tasks/protection.h"
 #include "backends/tasks/store.h"
 #include "bridge/tools/make_tool.h"
+#include "bridge/tools/state_location.h"
 
 namespace erp_bridge {
 namespace {
@@ -70,17 +71,22 @@ std::vector<Tool> tools(const std::shared_ptr<tasks::Store>& store) {
 
 std::optional<Family> task_family(const Settings& settings) {
   using Start = tasks::Store::Start;
-  const std::filesystem::path file = settings.state_dir() / "tasks.db";
-  const auto store =
-      std::make_shared<tasks::Store>(file, settings.demo ? Start::kWithDemoTasks : Start::kEmpty);
+  const auto store = std::make_shared<tasks::Store>(
+      state_location(settings), settings.demo ? Start::kWithDemoTasks : Start::kEmpty);
+  const bool ignores_url = settings.demo && !settings.state_url.empty();
   return Family{
       .name = "Tasks",
       .instructions = "For what there is to do use list_tasks, create_task and update_task_status.",
       .tools = tools(store),
-      .diagnose = [=](const privacy::Policy& /*policy*/) -> std::vector<Finding> {
-        return {{Finding::Level::kOk,
-                 fmt::format("{} tasks in {}.", store->list({.limit = 1}).total, file.string())}};
-      },
+      .diagnose =
+          [=](const privacy::Policy& /*policy*/) {
+            std::vector<Finding> findings = {
+                {Finding::Level::kOk,
+                 fmt::format("{} tasks in {}.", store->list({.limit = 1}).total, store->shown())}};
+            if (ignores_url)
+              findings.push_back({Finding::Level::kWarning, "The demo does not use STATE_URL."});
+            return findings;
+          },
   };
 }
 

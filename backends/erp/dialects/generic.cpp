@@ -50,7 +50,8 @@ void check_filters(const InvoiceQuery& query, const Invoice& invoice) {
 
 class GenericDialect final : public Backend {
  public:
-  explicit GenericDialect(RpcChannel& channel) : channel_(channel) {}
+  explicit GenericDialect(RpcChannel& channel)
+      : channel_(channel), allowed_(methods_with(channel.connection().writes)) {}
 
   Slice<Invoice> list_invoices(const InvoiceQuery& query, const Deadline& deadline) override {
     auto result = list<InvoicesResult>(kListInvoices, query, deadline);
@@ -105,6 +106,27 @@ class GenericDialect final : public Backend {
     return ask<std::vector<Id>>(kListIds, query, deadline);
   }
 
+  InvoicePlan plan_invoice(const NewInvoice& wanted, const Deadline& deadline) override {
+    auto preview = ask<InvoicePreview>(kPlanInvoice, wanted, deadline);
+    preview.finish(currency_digits(preview.currency));
+    return {std::move(preview), encode(wanted)};
+  }
+
+  PartnerPlan plan_partner(const PartnerChange& change, const Deadline& /*deadline*/) override {
+    return {change.partner_id, encode(change)};
+  }
+
+  Invoice create_invoice(const InvoicePlan& plan, const Deadline& deadline) override {
+    auto invoice =
+        decode<Invoice>(call(kCreateInvoice, plan.values, deadline).root(), Input::kRecords);
+    normalise(invoice);
+    return invoice;
+  }
+
+  Partner update_partner(const PartnerPlan& plan, const Deadline& deadline) override {
+    return decode<Partner>(call(kUpdatePartner, plan.values, deadline).root(), Input::kRecords);
+  }
+
   std::string describe(const Deadline& deadline) override {
     search_products({{.limit = 1}}, deadline);
     return "A generic JSON-RPC ERP at " + channel_.connection().url.shown();
@@ -152,10 +174,14 @@ class GenericDialect final : public Backend {
     if (!connection.api_key.empty()) {
       request.headers.emplace_back("Authorization", "Bearer " + connection.api_key.reveal());
     }
-    const HttpResponse response = channel_.post(read_only_methods(), std::move(request), deadline);
+    const HttpResponse response = channel_.post(allowed_, std::move(request), deadline);
     if (response.status == 401 || response.status == 403) throw channel_.unusable(response);
     const JsonDocument reply = channel_.json_of(response);
     if (const JsonView error = reply.root()["error"]; error.is_object()) {
+      if (turns_change_down(method, error)) {
+        throw Refusal("The ERP refused '{}' ({}).", method,
+                      channel_.quote(error["message"].string_or_empty()));
+      }
       throw explain(method, error);
     }
     if (response.status != 200 || !reply.root()["result"].exists()) {
@@ -165,6 +191,13 @@ class GenericDialect final : public Backend {
       throw BadValue("'id' is not that of the request");
     }
     return reply.member("result");
+  }
+
+  // Only these two codes promise that nothing was done.
+  bool turns_change_down(std::string_view method, JsonView error) const {
+    const std::string code = error["code"].dump();
+    return (method == kPlanInvoice || allowed_.is_write(method)) &&
+           (code == "-32601" || code == "-32602");
   }
 
   Error explain(std::string_view method, JsonView error) const {
@@ -184,6 +217,7 @@ class GenericDialect final : public Backend {
   }
 
   RpcChannel& channel_;
+  Allowlist allowed_;
   std::atomic<int64_t> next_id_ = 1;
 };
 

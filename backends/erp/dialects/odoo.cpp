@@ -5,6 +5,7 @@
 
 #include "backends/erp/dialects/dialects.h"
 #include "backends/erp/dialects/odoo_books.h"
+#include "backends/erp/dialects/odoo_changes.h"
 #include "backends/erp/dialects/odoo_search.h"
 
 namespace erp_bridge::erp {
@@ -143,6 +144,47 @@ class OdooDialect final : public Backend {
     return client_.logged_in(deadline, [&](const OdooLogin& login) {
       return odoo::list_ids({client_, login, deadline}, query);
     });
+  }
+
+  InvoicePlan plan_invoice(const NewInvoice& wanted, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const OdooLogin& login) {
+      return odoo::plan_invoice({client_, login, deadline}, wanted);
+    });
+  }
+
+  PartnerPlan plan_partner(const PartnerChange& change, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const OdooLogin& login) {
+      return odoo::plan_partner({client_, login, deadline}, change);
+    });
+  }
+
+  // The write is alone in its logged_in, which repeats all its work if the login has expired.
+  Invoice create_invoice(const InvoicePlan& plan, const Deadline& deadline) override {
+    const JsonDocument ids = client_.logged_in(deadline, [&](const OdooLogin& login) {
+      return client_.call(login, "account.move", "create",
+                          {{"vals_list", Json::array({Json::parse(plan.values)})}}, deadline);
+    });
+    const Id id = ids.root().at(0).integer();
+    return read_back("invoice", id, [&] {
+      return client_.logged_in(deadline, [&](const OdooLogin& login) -> std::optional<Invoice> {
+        const Search moves{client_, login, deadline, "account.move"};
+        const JsonDocument records =
+            moves.read(Domain().where("id", "=", id), odoo::invoice_fields());
+        if (records.root().size() == 0) return std::nullopt;
+        return with_lines(records.root().elements(), moves.in("account.move.line"), Date::today())
+            .front();
+      });
+    });
+  }
+
+  Partner update_partner(const PartnerPlan& plan, const Deadline& deadline) override {
+    client_.logged_in(deadline, [&](const OdooLogin& login) {
+      return client_.call(
+          login, "res.partner", "write",
+          {{"ids", Json::array({plan.partner_id})}, {"vals", Json::parse(plan.values)}}, deadline);
+    });
+    return read_back("partner", plan.partner_id,
+                     [&] { return get_partner(plan.partner_id, deadline); });
   }
 
   std::string describe(const Deadline& deadline) override {

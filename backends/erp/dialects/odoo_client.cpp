@@ -104,7 +104,16 @@ OdooServer OdooServer::find(RpcChannel& channel, const Deadline& deadline) {
 OdooClient::OdooClient(RpcChannel& channel, OdooServer server)
     : channel_(channel),
       server_(std::move(server)),
-      uses_json2_(server_.version >= kFirstWithJson2 && !channel.connection().api_key.empty()) {}
+      uses_json2_(server_.version >= kFirstWithJson2 && !channel.connection().api_key.empty()),
+      allowed_(allowed()) {
+  if (channel.connection().writes.invoices) {
+    allowed_.add_write("account.move/create",
+                       {"account.move/onchange", "account.move.line/onchange"});
+  }
+  if (channel.connection().writes.partners) {
+    allowed_.add_write("res.partner/write", {"res.country/fields_get", "res.country/search_read"});
+  }
+}
 
 JsonDocument OdooClient::call(const OdooLogin& login, std::string_view model,
                               std::string_view method, Json arguments,
@@ -126,41 +135,52 @@ JsonDocument OdooClient::call_json2(const OdooLogin& login, std::string_view mod
                      to_text(arguments),
                      {{"Authorization", "bearer " + secret()}}};
   if (!login.database.empty()) request.headers.emplace_back("X-Odoo-Database", login.database);
-  const HttpResponse response = channel_.post(allowed(), std::move(request), deadline);
+  const HttpResponse response = channel_.post(allowed_, std::move(request), deadline);
   if (response.status == 401) throw LoginExpired();
   if (response.status == 404 && !trim(response.body).starts_with('{')) {
     throw Error("Odoo at {} found no database to use (HTTP 404); check BACKEND_DATABASE.",
                 channel_.connection().url.origin);
   }
   JsonDocument reply = channel_.json_of(response);
-  if (response.status != 200) fail(model, reply.root());
+  if (response.status != 200) fail(model, method, reply.root());
   return reply;
 }
 
 JsonDocument OdooClient::call_jsonrpc(const OdooLogin& login, std::string_view model,
                                       std::string_view method, Json arguments,
                                       const Deadline& deadline) const {
-  // The domain goes by position, since its keyword differs between methods and versions.
+  // These go by position, since their keywords differ between methods and versions.
   Json positional = Json::array();
-  if (arguments.contains("domain")) positional.push_back(std::move(arguments["domain"]));
-  arguments.erase("domain");
+  for (const char* key :
+       {"ids", "domain", "vals_list", "vals", "values", "field_names", "fields_spec"}) {
+    if (arguments.contains(key)) positional.push_back(std::move(arguments[key]));
+    arguments.erase(key);
+  }
   RpcRequest request = service_request(
       server_.root, "object/execute_kw",
       {login.database, login.user, secret(), model, method, positional, std::move(arguments)});
   const std::string name = fmt::format("{}/{}", model, method);
   request.method = name;
-  const HttpResponse response = channel_.post(allowed(), std::move(request), deadline);
+  const HttpResponse response = channel_.post(allowed_, std::move(request), deadline);
   if (response.status != 200) throw channel_.unusable(response);
   const JsonDocument reply = channel_.json_of(response);
-  if (reply.root()["error"].exists()) fail(model, reply.root()["error"]["data"]);
+  if (reply.root()["error"].exists()) fail(model, method, reply.root()["error"]["data"]);
   return reply.member("result");
 }
 
 // Only the name says what happened: codes differ by version, and messages are translated. They may
 // also quote SQL or name people and records, so most are not passed on.
-void OdooClient::fail(std::string_view model, JsonView error) const {
+void OdooClient::fail(std::string_view model, std::string_view method, JsonView error) const {
   const std::string_view name = error["name"].string_or_empty();
   if (name.ends_with("AccessDenied")) throw LoginExpired();
+  // Odoo has rolled back when it reports one of its own exceptions.
+  const bool is_write = allowed_.is_write(fmt::format("{}/{}", model, method));
+  if ((is_write || method == "onchange") && name.starts_with("odoo.exceptions.")) {
+    throw Refusal("Odoo refused the change to {} ({}).", model,
+                  name.ends_with("AccessError")
+                      ? "this login lacks the right to make it"
+                      : channel_.quote(error["message"].string_or_empty()));
+  }
   if (name.ends_with("AccessError")) {
     throw Unreadable(
         "Odoo denies this login access to {}; give it read rights there, such as the group "
@@ -173,7 +193,8 @@ void OdooClient::fail(std::string_view model, JsonView error) const {
         channel_.quote(error["message"].string_or_empty()),
         model.starts_with("sale.") ? "Sales" : "Invoicing");
   }
-  throw Error("Odoo could not read {} ({}); check its log.", model, channel_.quote(name));
+  throw Error("Odoo could not {} {} ({}); check its log.", is_write ? "change" : "read", model,
+              channel_.quote(name));
 }
 
 std::vector<std::string_view> OdooClient::readable(const OdooLogin& login, std::string_view model,
@@ -269,6 +290,7 @@ void OdooClient::read_profile(OdooLogin& login, const Deadline& deadline) const 
       choose_company(companies, channel_.connection().company, user["company_id"].at(0).integer());
   for (const JsonView record : records.root().elements()) {
     if (record["id"].integer() != login.company.id) continue;
+    login.currency_id = record["currency_id"].at(0).integer();
     login.currency = record["currency_id"].at(1).string_or_empty();
   }
 

@@ -23,7 +23,8 @@ struct OdooLogin {
   std::string language;
   std::string time_zone;  // the user's, since a company has none
   Company company;
-  std::string currency;                                     // the company's
+  std::string currency;  // the company's
+  Id currency_id = 0;
   std::map<std::string, int, std::less<>> currency_digits;  // by code
 };
 
@@ -62,13 +63,14 @@ class OdooClient {
                           const Json& arguments, const Deadline& deadline) const;
   JsonDocument call_jsonrpc(const OdooLogin& login, std::string_view model, std::string_view method,
                             Json arguments, const Deadline& deadline) const;
-  [[noreturn]] void fail(std::string_view model, JsonView error) const;
+  [[noreturn]] void fail(std::string_view model, std::string_view method, JsonView error) const;
   const std::string& secret() const;
   LoginRefused wrong_credentials() const;
 
   RpcChannel& channel_;
   OdooServer server_;
   bool uses_json2_;
+  Allowlist allowed_;
   SingleFlight<const OdooLogin> logins_;
   std::mutex mutex_;
   std::map<std::string, SingleFlight<const FieldNames>> fields_;  // by model; guarded by mutex_

@@ -4,6 +4,7 @@
 
 #include "backends/erp/dialects/dialects.h"
 #include "backends/erp/dialects/tryton_books.h"
+#include "backends/erp/dialects/tryton_changes.h"
 
 namespace erp_bridge::erp {
 namespace {
@@ -154,6 +155,45 @@ class TrytonDialect final : public Backend {
     return client_.logged_in(deadline, [&](const TrytonLogin& login) {
       return tryton::list_ids({client_, login, deadline}, query);
     });
+  }
+
+  InvoicePlan plan_invoice(const NewInvoice& wanted, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const TrytonLogin& login) {
+      return tryton::plan_invoice({client_, login, deadline}, wanted);
+    });
+  }
+
+  PartnerPlan plan_partner(const PartnerChange& change, const Deadline& deadline) override {
+    return client_.logged_in(deadline, [&](const TrytonLogin& login) {
+      return tryton::plan_partner({client_, login, deadline}, change);
+    });
+  }
+
+  // The write is alone in its logged_in, which repeats all its work if the login has expired.
+  Invoice create_invoice(const InvoicePlan& plan, const Deadline& deadline) override {
+    const JsonDocument ids = client_.logged_in(deadline, [&](const TrytonLogin& login) {
+      return client_.call(login, "account.invoice", "create",
+                          Json::array({Json::array({Json::parse(plan.values)})}), deadline);
+    });
+    const Id id = ids.root().at(0).integer();
+    return read_back("invoice", id, [&] {
+      return client_.logged_in(deadline, [&](const TrytonLogin& login) -> std::optional<Invoice> {
+        const JsonDocument records = Search{client_, login, deadline, "account.invoice"}.all(
+            every(clause("id", "=", id)), tryton::invoice_fields());
+        if (records.root().size() == 0) return std::nullopt;
+        return tryton::invoice_of(records.root().at(0), Date::today());
+      });
+    });
+  }
+
+  Partner update_partner(const PartnerPlan& plan, const Deadline& deadline) override {
+    client_.logged_in(deadline, [&](const TrytonLogin& login) {
+      return client_.call(login, "party.party", "write",
+                          Json::array({Json::array({plan.partner_id}), Json::parse(plan.values)}),
+                          deadline);
+    });
+    return read_back("partner", plan.partner_id,
+                     [&] { return get_partner(plan.partner_id, deadline); });
   }
 
   std::string describe(const Deadline& deadline) override {

@@ -72,6 +72,18 @@ TrytonServer TrytonServer::find(RpcChannel& channel, const Deadline& deadline) {
   return server;
 }
 
+TrytonClient::TrytonClient(RpcChannel& channel, TrytonServer server)
+    : channel_(channel), server_(std::move(server)), allowed_(allowed()) {
+  if (channel.connection().writes.invoices) {
+    allowed_.add_write("model.account.invoice.create",
+                       {"model.account.invoice.on_change", "model.account.invoice.on_change_with",
+                        "model.account.invoice.line.on_change"});
+  }
+  if (channel.connection().writes.partners) {
+    allowed_.add_write("model.party.party.write", {"model.country.country.search_read"});
+  }
+}
+
 JsonDocument TrytonClient::call(const TrytonLogin& login, std::string_view model,
                                 std::string_view method, Json params,
                                 const Deadline& deadline) const {
@@ -83,13 +95,21 @@ JsonDocument TrytonClient::call(const TrytonLogin& login, std::string_view model
   RpcRequest request = request_for(target_of(login.database), name, std::move(params));
   request.headers.emplace_back("Authorization", login.authorization);
 
-  const HttpResponse response = channel_.post(allowed(), std::move(request), deadline);
+  const HttpResponse response = channel_.post(allowed_, std::move(request), deadline);
   if (response.status == 401) throw LoginExpired();
   if (response.status != 200) throw channel_.unusable(response);
   const JsonDocument reply = channel_.json_of(response);
   const JsonView error = reply.root()["error"];
   if (error.is_null()) return reply.member("result");
-  if (error.at(0).string_or_empty() == "UserError") {
+  // Either way Tryton has rolled back.
+  const bool is_warning = error.at(0).string_or_empty() == "UserWarning";
+  const bool is_user_error = error.at(0).string_or_empty() == "UserError";
+  if ((is_warning || is_user_error) &&
+      (allowed_.is_write(name) || method.starts_with("on_change"))) {
+    throw Refusal("Tryton refused the change to {} ({}).", model,
+                  channel_.quote(error.at(1).at(is_warning ? 1 : 0).string_or_empty()));
+  }
+  if (is_user_error) {
     throw Unreadable("Tryton refused to read {} ({}); give the login '{}' read access to it.",
                      model, channel_.quote(error.at(1).at(0).string_or_empty()),
                      channel_.connection().username);
@@ -97,8 +117,9 @@ JsonDocument TrytonClient::call(const TrytonLogin& login, std::string_view model
   if (error.at(0).string_or_empty() == fmt::format("'{}'", model)) {
     throw Unreadable("Tryton has no {}; activate the module that it belongs to.", model);
   }
-  throw Error("Tryton could not read {} ({}); check its log, and that the module is activated.",
-              model, channel_.quote(error.at(0).string_or_empty()));
+  throw Error("Tryton could not {} {} ({}); check its log, and that the module is activated.",
+              allowed_.is_write(name) ? "change" : "read", model,
+              channel_.quote(error.at(0).string_or_empty()));
 }
 
 void TrytonClient::check_company_is_visible(const TrytonLogin& login,
@@ -210,6 +231,7 @@ void TrytonClient::enter_company(TrytonLogin& login, const Deadline& deadline) c
                                         [](JsonView record) { return record["id"].integer(); });
   login.time_zone = (*chosen)["timezone"].string_or_empty();
   login.currency = (*chosen)["currency."]["code"].string();
+  login.currency_id = (*chosen)["currency."]["id"].integer();
   login.currency_digits = static_cast<int>((*chosen)["currency."]["digits"].integer());
 }
 

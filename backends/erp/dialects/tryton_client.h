@@ -24,6 +24,7 @@ struct TrytonLogin {
   std::string language;
   Company company;
   std::string currency;  // the company's
+  Id currency_id = 0;
   int currency_digits = 2;
   std::string time_zone;
 };
@@ -31,8 +32,7 @@ struct TrytonLogin {
 // Tryton's wire protocol and sessions. Safe from many threads.
 class TrytonClient {
  public:
-  TrytonClient(RpcChannel& channel, TrytonServer server)
-      : channel_(channel), server_(std::move(server)) {}
+  TrytonClient(RpcChannel& channel, TrytonServer server);
 
   const TrytonServer& server() const { return server_; }
 
@@ -58,6 +58,7 @@ class TrytonClient {
 
   RpcChannel& channel_;
   TrytonServer server_;
+  Allowlist allowed_;
   SingleFlight<const TrytonLogin> logins_;
 };
 

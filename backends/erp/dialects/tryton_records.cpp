@@ -147,13 +147,16 @@ Fields partner_fields() {
           "categories.name"};
 }
 
-Partner partner_of(JsonView record) {
-  const std::vector<JsonView> addresses = record["addresses."].elements();
+JsonView address_of(JsonView party) {
+  const std::vector<JsonView> addresses = party["addresses."].elements();
   const auto for_invoices = std::ranges::find_if(addresses, [](JsonView address) {
     return !address["invoice"].is_null() && flag_of(address["invoice"]);
   });
-  const JsonView address =
-      for_invoices != addresses.end() ? *for_invoices : record["addresses."].at(0);
+  return for_invoices != addresses.end() ? *for_invoices : party["addresses."].at(0);
+}
+
+Partner partner_of(JsonView record) {
+  const JsonView address = address_of(record);
   std::vector<std::string_view> categories;
   for (const JsonView category : record["categories."].elements()) {
     categories.push_back(category["name"].string());

@@ -26,6 +26,9 @@ Decimal amount_overdue(JsonView record, Date today);
 Fields invoice_fields();
 Invoice invoice_of(JsonView record, Date today);
 
+// The one that invoices go to; null if the party has none.
+JsonView address_of(JsonView party);
+
 Fields partner_fields();
 Partner partner_of(JsonView record);
 

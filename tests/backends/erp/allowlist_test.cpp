@@ -18,6 +18,10 @@ class MockBackend : public Backend {
   MAKE_MOCK2(survey, Survey(const SurveyQuery&, const Deadline&), override);
   MAKE_MOCK2(read_batch, Batch(const BatchQuery&, const Deadline&), override);
   MAKE_MOCK2(list_ids, std::vector<Id>(const BatchQuery&, const Deadline&), override);
+  MAKE_MOCK2(plan_invoice, InvoicePlan(const NewInvoice&, const Deadline&), override);
+  MAKE_MOCK2(plan_partner, PartnerPlan(const PartnerChange&, const Deadline&), override);
+  MAKE_MOCK2(create_invoice, Invoice(const InvoicePlan&, const Deadline&), override);
+  MAKE_MOCK2(update_partner, Partner(const PartnerPlan&, const Deadline&), override);
   MAKE_MOCK1(describe, std::string(const Deadline&), override);
 };
 
@@ -34,6 +38,17 @@ TEST(Allowlist, AMethodOffTheListNeverReachesTheBackend) {
   EXPECT_THROW(guarded->list_invoices({}, deadline), Refusal);
   EXPECT_THROW(guarded->read_batch({}, deadline), Refusal);
   EXPECT_THROW(guarded->search_products({}, deadline), Refusal);
+}
+
+TEST(Allowlist, EachWriteIsListedOnlyWhenPermitted) {
+  const auto inner = std::make_shared<MockBackend>();
+  REQUIRE_CALL(*inner, update_partner(_, _)).RETURN(Partner{.id = 3});
+  const Deadline deadline({});
+  EXPECT_THROW(behind(methods_with({}), inner)->create_invoice({}, deadline), Refusal);
+  EXPECT_THROW(behind(methods_with({}), inner)->update_partner({}, deadline), Refusal);
+  const auto partners_only = behind(methods_with({.partners = true}), inner);
+  EXPECT_THROW(partners_only->create_invoice({}, deadline), Refusal);
+  EXPECT_EQ(partners_only->update_partner({}, deadline).id, 3);
 }
 
 TEST(Allowlist, AMethodOffTheListIsRefusedBeforeAByteIsSent) {

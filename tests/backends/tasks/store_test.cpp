@@ -6,6 +6,7 @@
 #include <random>
 
 #include "backends/common/codec.h"
+#include "backends/common/sqlite.h"
 #include "backends/common/text.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
@@ -24,7 +25,7 @@ class TaskStore : public testing::Test {
 
   test::ScratchDir folder;
   std::filesystem::path file = folder / "tasks.db";
-  Store store{file};
+  Store store{{folder.path()}};
 };
 
 TEST_F(TaskStore, OpensFormatOne) {
@@ -102,7 +103,7 @@ TEST_F(TaskStore, DoesNotWriteIntoADeletedFile) {
   store.create({.title = "a"}, "u");
   std::filesystem::remove_all(folder.path());
   store.create({.title = "b"}, "u");
-  EXPECT_EQ(Store(file).list({}).tasks.at(0).title, "b");
+  EXPECT_EQ(Store({folder.path()}).list({}).tasks.at(0).title, "b");
 }
 
 TEST_F(TaskStore, LeavesADamagedFileAlone) {

@@ -1,0 +1,1 @@
+erp_bridge_library(state PUBLIC common sql PRIVATE OpenSSL::Crypto)
