@@ -32,7 +32,7 @@ test('the compose file gives a bridge that reads the shop and keeps tasks', { sk
   const call = async (tool, args) => {
     const { result } = await (await callWith(`http://127.0.0.1:${port}/mcp`, secrets.BRIDGE_TOKEN, tool, args)).json();
     assert.equal(result.isError, false, result.content[0].text);
-    return result.structuredContent;
+    return JSON.parse(result.content[0].text);
   };
 
   assert.deepEqual((await call('run_readonly_query', { sql: 'SELECT count(*) FROM orders' })).rows, [[60]]);

@@ -13,7 +13,7 @@ import { needsPostgres, postgres, psql, start } from './servers.mjs';
 const tokens = { ann: 'ann-0123456789abcdef', bob: 'bob-0123456789abcdef' };
 const users = Object.entries(tokens).map(([name, token]) => {
   const hash = createHash('sha256').update(token).digest('hex');
-  return `  ${name}: {token_sha256: "${hash}", scopes: [erp:write, tasks:write]}`;
+  return `  ${name}: {token_sha256: "${hash}", role: clerk}`;
 });
 
 let databases = 0;
@@ -27,7 +27,7 @@ async function startReplicas(t) {
   const replicas = [];
   while (replicas.length < 2) {
     const [folder, port] = [scratchFolder(t), await freePort()];
-    writeFileSync(join(folder, 'erp-bridge.yaml'), `users:\n${users.join('\n')}\n`);
+    writeFileSync(join(folder, 'erp-bridge.yaml'), `roles:\n  clerk: {tools: [all, create_invoice]}\nusers:\n${users.join('\n')}\n`);
     const env = { DATA_DIR: folder, PORT: port, RATE_LIMIT: 0, BACKEND_URL: `http://127.0.0.1:${erp}`, STATE_URL: `${postgres}/${database}` };
     const child = await start(t, port, program, ['--transport', 'http', '--allow-write'], { cwd: folder, env });
     replicas.push({ child, folder, port, url: `http://127.0.0.1:${port}/mcp` });
@@ -55,7 +55,9 @@ async function startNginx(t, replicas) {
 async function call(url, tool, args, user = 'ann') {
   const response = await callWith(url, tokens[user], tool, args);
   const body = await response.text();
-  return response.status === 502 ? null : JSON.parse(body).result;
+  if (response.status === 502) return null;
+  const { isError, content: [{ text }] } = JSON.parse(body).result;
+  return { isError, text, value: isError ? undefined : JSON.parse(text) };
 }
 
 test('one replica is killed under load, and nothing that was answered is lost', { skip: needsPostgres }, async (t) => {
@@ -70,8 +72,8 @@ test('one replica is killed under load, and nothing that was answered is lost', 
       if (sent === calls / 2) replicas[0].child.kill('SIGKILL');
       const result = await call(url, 'create_task', { title });
       if (!result) continue;
-      assert.equal(result.isError, false, result.content[0].text);
-      acknowledged.set(title, result.structuredContent.id);
+      assert.equal(result.isError, false, result.text);
+      acknowledged.set(title, result.value.id);
     }
   };
   await Promise.all(Array.from({ length: callers }, caller));
@@ -80,7 +82,7 @@ test('one replica is killed under load, and nothing that was answered is lost', 
 
   const stored = new Map();
   for (let offset = 0; offset !== undefined; ) {
-    const page = (await call(url, 'list_tasks', { limit: 200, offset })).structuredContent;
+    const page = (await call(url, 'list_tasks', { limit: 200, offset })).value;
     for (const { title, id } of page.tasks) {
       assert.ok(!stored.has(title), `${title} is there twice`);
       stored.set(title, id);
@@ -101,14 +103,14 @@ test('one replica is killed under load, and nothing that was answered is lost', 
 
 test('a confirmation works on any replica, once, and only for its user', { skip: needsPostgres }, async (t) => {
   const [one, other] = (await startReplicas(t)).map((replica) => replica.url);
-  const drafts = async () => (await call(one, 'list_invoices', { state: 'draft' })).structuredContent.total;
+  const drafts = async () => (await call(one, 'list_invoices', { state: 'draft' })).value.total;
   const before = await drafts();
   const invoice = { partner_id: 3, lines: [{ product_id: 1, quantity: 2 }] };
   const rounds = 10;
   for (let round = 0; round < rounds; ++round) {
-    const { confirmation } = (await call(one, 'create_invoice', invoice)).structuredContent;
+    const { confirmation } = (await call(one, 'create_invoice', invoice)).value;
     const confirm = (url, user) => call(url, 'create_invoice', { ...invoice, confirmation }, user);
-    assert.match((await confirm(other, 'bob')).content[0].text, /not given to this user/);
+    assert.match((await confirm(other, 'bob')).text, /not given to this user/);
     const results = await Promise.all([other, one, other, one].map((url) => confirm(url)));
     assert.equal(results.filter((result) => !result.isError).length, 1);
   }

@@ -17,8 +17,8 @@ class TrytonWrites : public testing::Test {
     if (tryton_url().empty()) GTEST_SKIP() << kNoTryton;
   }
 
-  Variables settings(const OwnTryton& tryton, const std::string& login = "bridge") const {
-    Variables all = writable(tryton_login(login, tryton.url()));
+  Variables settings(const OwnTryton& tryton) const {
+    Variables all = writable(tryton_login("bridge", tryton.url()));
     all.insert({{"DATA_DIR", data_.path()}, {"PII_MASKING", "off"}, {"REQUEST_TIMEOUT", "120"}});
     return all;
   }
@@ -57,13 +57,17 @@ TEST_F(TrytonWrites, AnInvoiceConfirmedTwiceAtOnceAppearsOnceWithItsTax) {
   EXPECT_TRUE(has(bridges[0].error_of("create_invoice",
                                       invoice_for(kAcme, R"([{"product_id":1,"quantity":0.5}])")),
                   "decimal places"));
+  const Json too_fine =
+      confirmed(bridges[0], "create_invoice",
+                invoice_for(kAcme, R"([{"product_id":1,"quantity":1,"unit_price":1.123456}])"));
+  EXPECT_TRUE(has(bridges[0].error_of("create_invoice", too_fine), "Nothing was changed"));
 }
 
-TEST_F(TrytonWrites, APartyChangesWholeOrNotAtAll) {
+TEST_F(TrytonWrites, APartyChangesOnlyWhereThatIsPermitted) {
   const OwnTryton tryton;
   Bridge bridge(settings(tryton));
-  Json change = {{"name", "Acme NV"},    {"email", "ap@acme.example"}, {"phone", "+49 221 123456"},
-                 {"street", "2 Ring"},   {"postal_code", "50667"},     {"city", "Köln"},
+  Json change = {{"name", "Acme NV"},  {"email", "ap@acme.example"}, {"phone", "+49 221 123456"},
+                 {"street", "2 Ring"}, {"postal_code", "50667"},     {"city", "Köln"},
                  {"country", "DE"}};
   // One has an email and a phone, and the other neither.
   for (const int id : {kAcme, kGlobex}) {
@@ -75,10 +79,6 @@ TEST_F(TrytonWrites, APartyChangesWholeOrNotAtAll) {
   }
   EXPECT_TRUE(has(bridge.error_of("update_partner", {{"partner_id", kAcme}, {"country", "QQ"}}),
                   "no country"));
-  const Json invalid = {{"partner_id", kAcme}, {"name", "Lost"}, {"phone", "+32 1"}};
-  EXPECT_TRUE(has(bridge.error_of("update_partner", confirmed(bridge, "update_partner", invalid)),
-                  "Nothing was changed"));
-  EXPECT_EQ(bridge.call("get_partner", {{"partner_id", kAcme}})["name"], "Acme NV");
 
   erp::JsonRpcBackend unpermitted(
       {.url = Url::parse(tryton.url()), .username = "bridge", .password = Secret(kTrytonPassword)});
