@@ -54,3 +54,81 @@
 
 # Offer no tool that changes the ERP. --allow-write clears it.
 #readonly: true
+
+# Seconds after which the ERP's mirror is refreshed before it answers. 0 is every time.
+#mirror_max_age: 300
+
+# Where the company's days begin, such as Europe/Brussels. Default: the ERP's own, or else this machine's.
+#company_time_zone:
+
+# The SQL database: postgresql://user:password@host/name, sqlite:///relative.db, sqlite:////absolute.db, or a SQLite file's path.
+#database_url:
+
+# The tables and views that can be read, comma-separated. Default: all but those of payroll and credentials.
+#allowed_tables:
+
+# Seconds that a SQL query may take.
+#query_timeout: 5
+
+# A folder of .csv and .xlsx files.
+#sheets_dir:
+
+# point or comma, for a number such as 1.234 that nothing else in its sheet settles. With auto it is refused.
+#sheets_decimal_mark: auto
+
+# A Google spreadsheet: its id, or its address from the browser.
+#sheets_spreadsheet_id:
+
+# The JSON key file of the service account that the spreadsheet is shared with.
+#google_application_credentials:
+
+# The Google Sheets API, or a gateway before it.
+#sheets_api_url: https://sheets.googleapis.com
+
+# Folder of .md, .txt, .docx and .pdf documents to search, with the folders inside it.
+#kb_dir:
+
+# Serve one assistant (stdio), or a team at /mcp (http).
+#transport: stdio
+
+# The address that HTTP listens on; 0.0.0.0 is every one.
+#host: 127.0.0.1
+
+# The port that HTTP listens on; 0 takes a free one.
+#port: 8000
+
+# Where clients reach the server, such as https://erp.example.com/mcp. OAuth needs it.
+#public_url:
+
+# Host names accepted in Host and Origin, comma-separated, besides loopback and that of PUBLIC_URL.
+#mcp_allowed_hosts:
+
+# Calls a minute for each HTTP user; 0 is no limit.
+#rate_limit: 600
+
+# Serve HTTPS with this certificate chain (PEM).
+#tls_cert_file:
+
+# That certificate's private key (PEM).
+#tls_key_file:
+
+# Bearer tokens for HTTP, as user:token,user:token. Each may read and keep tasks.
+#mcp_api_tokens:
+
+# Accept this OAuth or OpenID provider's access tokens. Exactly their iss claim.
+#oauth_issuer:
+
+# The aud claim of tokens for this server. Default: PUBLIC_URL.
+#oauth_audience:
+
+# The claim that names the user.
+#oauth_user_claim: sub
+
+# The claim that names the user's role, such as groups or realm_access.roles.
+#oauth_role_claim:
+
+# Certificates (PEM) to trust for the provider, instead of the system's.
+#oauth_ca_file:
+
+# A new audit log is begun at this size, and the old one kept beside it; 0 is never.
+#audit_rotate_bytes: 268435456
