@@ -70,6 +70,15 @@ const CLI::App* add_token_command(CLI::App& app, TokenOptions& options) {
   return command;
 }
 
+const CLI::App* add_install_command(CLI::App& app, InstallOptions& options) {
+  CLI::App* command = app.add_subcommand("install", "Add this program to an assistant's settings.");
+  command->add_option("client", options.client, "claude-desktop, claude-code, cursor or vscode.")
+      ->required();
+  command->add_option("--name", options.name, "The entry's name.")->capture_default_str();
+  command->add_flag("--print", options.print, "Only show the entry.");
+  return command;
+}
+
 int parse_and_run(int argc, const char* const* argv) {
   refuse_secret_flags({argv, static_cast<size_t>(argc)});
   CLI::App app("An MCP server for a company's data. With no command, it serves MCP on stdio.",
@@ -92,6 +101,9 @@ int parse_and_run(int argc, const char* const* argv) {
   const CLI::App* audit_command = add_audit_command(app, audit_options);
   TokenOptions token_options;
   const CLI::App* token_command = add_token_command(app, token_options);
+  InstallOptions install_options;
+  const CLI::App* install_command = add_install_command(app, install_options);
+
   bool from_scratch = false;
   CLI::App* sync_command = app.add_subcommand("sync", "Refresh the local mirror of the ERP.");
   sync_command->add_flag("--full", from_scratch, "Read everything again, not only what changed.");
@@ -129,6 +141,7 @@ int parse_and_run(int argc, const char* const* argv) {
   const Settings& settings = configuration.settings;
   if (call_command->parsed()) return call(settings, call_options);
   if (audit_command->parsed()) return audit(settings, audit_options);
+  if (install_command->parsed()) return install(configuration, sources, install_options);
   if (sync_command->parsed()) return sync(settings, from_scratch);
   return settings.transport == Transport::kHttp ? serve_http(settings) : serve(settings);
 }

@@ -40,6 +40,14 @@ struct TokenOptions {
 };
 int token(const TokenOptions& options);
 
+struct InstallOptions {
+  std::string client;
+  std::string name = "erp-bridge";
+  bool print = false;
+};
+int install(const Configuration& configuration, const SettingSources& sources,
+            const InstallOptions& options);
+
 int sync(const Settings& settings, bool from_scratch);
 
 // `invoices`, if above 0, replaces the demo's own with that many generated ones.
