@@ -22,6 +22,7 @@ foreach(list IN LISTS backend_lists)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(bridge)
+include(cmake/Package.cmake)
 
 if(ERP_BRIDGE_TESTS)
   enable_testing()

@@ -22,7 +22,7 @@ install_packages() {
         -o DPkg::Lock::Timeout=600 --no-install-recommends "${missing[@]}"
 }
 
-# install_for STEP: the packages that packages.txt lists for build, test or lint.
+# install_for STEP: the packages that packages.txt lists for that step.
 install_for() {
     local names
     read -rd '' -a names < <(sed -n "s/^$1: //p" "$root/scripts/packages.txt") || true
