@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace erp_bridge {
@@ -11,13 +10,17 @@ namespace erp_bridge {
 class Secret {
  public:
   Secret() = default;
-  explicit Secret(std::string value) : value_(std::move(value)) {}
+  explicit Secret(std::string value);
 
   bool empty() const { return value_.empty(); }
   const std::string& reveal() const { return value_; }
 
+  // How it looks once escaped for JSON, Python or a URL, where that differs.
+  const std::vector<std::string>& escaped_forms() const { return escaped_forms_; }
+
  private:
   std::string value_;
+  std::vector<std::string> escaped_forms_;
 };
 
 inline constexpr std::string_view kHiddenSecret = "[hidden]";

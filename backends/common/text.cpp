@@ -134,7 +134,13 @@ std::string excerpt(std::string_view text, size_t characters) {
     }
     text.remove_prefix(character.length);
   }
-  return text.empty() ? line : line + "…";
+  if (text.empty()) return line;
+  // Half an address or account number would no longer be recognised, and so not be masked.
+  for (size_t blank = line.rfind(' '); blank != std::string::npos; blank = line.rfind(' ')) {
+    line.resize(blank);
+    if (!std::ranges::any_of(line.substr(line.rfind(' ') + 1), is_digit)) break;
+  }
+  return line + "…";
 }
 
 std::optional<std::string_view> nearest(std::string_view word,

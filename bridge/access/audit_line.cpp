@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/common/codec.h"
 #include "backends/common/date.h"
 #include "backends/common/json_writer.h"
 #include "backends/common/text.h"
@@ -111,7 +112,9 @@ std::string audit_line(const AuditEntry& entry, const AuditOptions& options) {
   if (entry.arguments.is_null()) {
     out.key("arguments").raw("{}");
   } else {
-    writer.write(out.key("arguments"), entry.arguments, DataClass::kOrdinary);
+    JsonDocument parsed;  // some hosts send them as JSON text
+    writer.write(out.key("arguments"), codec_detail::unwrap(entry.arguments, parsed),
+                 DataClass::kOrdinary);
   }
   out.key("status").string(name_of(entry.status));
   out.key("rows").integer(static_cast<int64_t>(entry.rows));

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,6 +12,9 @@
 
 namespace erp_bridge {
 namespace {
+
+constexpr off_t kUsualLine = 1 << 10;
+constexpr off_t kLongestLine = 128 << 10;
 
 Error cannot_write(const std::filesystem::path& path, std::string_view cause) {
   return Error(
@@ -36,6 +40,18 @@ class FileLock {
 void AuditLog::check() {
   const std::lock_guard lock(mutex_);
   if (!file_ || !size_if_current()) open();
+  // A file can be opened on a full disk, so room for the longest line is set aside as well.
+  const off_t end = size_if_current().value_or(0);
+  const bool disk_is_full = ::fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, end, kLongestLine) != 0 &&
+                            (errno == ENOSPC || errno == EDQUOT);
+  if (disk_is_full || ::write(file_.get(), "", 0) < 0) {
+    throw cannot_write(options_.path, last_system_error());
+  }
+  rlimit file_size{};
+  ::getrlimit(RLIMIT_FSIZE, &file_size);
+  if (file_size.rlim_cur < static_cast<rlim_t>(end + kUsualLine)) {
+    throw cannot_write(options_.path, "it has reached this process's file size limit");
+  }
 }
 
 void AuditLog::record(const AuditEntry& entry) {

@@ -44,7 +44,7 @@ class AuditLog {
  public:
   explicit AuditLog(AuditOptions options) : options_(std::move(options)) {}
 
-  // Throws Error unless the file can be opened for writing.
+  // Throws Error unless the file can be opened, and has room for a line.
   void check();
 
   // The line is with the operating system, whole, on return. Otherwise throws Error.

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "bridge/cli/commands.h"
+#include "bridge/cli/stop_signals.h"
 #include "bridge/mcp/stdio_transport.h"
 #include "bridge/tools/catalog.h"
 
@@ -16,7 +17,9 @@ int serve(const Settings& settings) {
                "  doctor                             checks the settings and sources\n");
   }
   Pipeline pipeline(configured_families(settings), pipeline_options(settings));
-  mcp::serve_stdio(mcp::Dispatcher(pipeline), local_caller());
+  const std::stop_source interrupt;
+  const BeforeStopping record_open_calls([&] { interrupt.request_stop(); });
+  mcp::serve_stdio(mcp::Dispatcher(pipeline), local_caller(), {.interrupt = interrupt.get_token()});
   return 0;
 }
 

@@ -105,6 +105,12 @@ class Loader {
     for (const FileEntry& entry : parse_dotenv(read(file), file.string())) {
       const std::string origin = fmt::format("{}:{}", file.string(), entry.line);
       if (const Setting* setting = find_setting(entry.name)) {
+        if (const auto earlier = result_.origins.find(setting->key);
+            earlier != result_.origins.end() && earlier->second.starts_with(file.string() + ":") &&
+            !trim(entry.value).empty()) {
+          result_.warnings.push_back(
+              fmt::format("{}: '{}' replaces the one at {}.", origin, entry.name, earlier->second));
+        }
         apply(*setting, {entry.name, entry.value, file.parent_path()}, origin);
       } else if (const std::string hint = suggestion(entry.name, &Setting::variable);
                  !hint.empty()) {

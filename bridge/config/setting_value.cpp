@@ -42,7 +42,8 @@ std::vector<std::string> SettingValue<std::vector<std::string>>::parse(const Set
   std::vector<std::string> entries;
   for (const std::string_view entry : split(given.text, ',')) {
     // Taken as one entry, such a list would match nothing and so protect nothing.
-    if (trim(entry).find_first_of(";[]\"\n") != std::string_view::npos) {
+    if (trim(entry).find_first_of(";[]\"\n") != std::string_view::npos ||
+        trim(entry).starts_with('-')) {
       throw BadValue("'{}' must be plain names with commas between them, not \"{}\"", given.name,
                      excerpt(given.text));
     }

@@ -12,6 +12,11 @@ namespace {
 
 int line_of(const YAML::Mark& mark) { return std::max(mark.line, 0) + 1; }
 
+Error not_a_setting(std::string_view file, int line) {
+  return Error("{}:{}: settings are written as `name: value`, with a space after the colon.", file,
+               line);
+}
+
 FileEntry entry_of(const YAML::Node& key, const YAML::Node& value, std::string_view file) {
   FileEntry entry{.name = key.Scalar(), .line = line_of(key.Mark())};
   if (!value.IsMap() && !value.IsSequence()) {
@@ -54,13 +59,13 @@ std::vector<FileEntry> parse_yaml_settings(const std::string& text, std::string_
   std::set<std::string> seen;
   for (const YAML::Node& document : load(text, file)) {
     if (document.IsNull()) continue;
-    if (!document.IsMap()) {
-      throw Error("{}:{}: settings are written as `name: value`, with a space after the colon.",
-                  file, line_of(document.Mark()));
-    }
+    if (!document.IsMap()) throw not_a_setting(file, line_of(document.Mark()));
     for (const auto& member : document) {
       const FileEntry& entry = entries.emplace_back(entry_of(member.first, member.second, file));
-      if (!seen.insert(entry.name).second) {
+      // Not quoted: what follows the colon may be a password.
+      if (entry.name.find_first_of(":= ") != std::string::npos)
+        throw not_a_setting(file, entry.line);
+      if (!seen.insert(replace_all(ascii_lower(entry.name), "-", "_")).second) {
         throw Error("{}:{}: '{}' is given twice.", file, entry.line, excerpt(entry.name));
       }
     }

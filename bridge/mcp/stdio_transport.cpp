@@ -20,12 +20,15 @@ class OpenRequests {
 
   Handle add(const std::string& id) {
     const std::lock_guard lock(mutex_);
-    return open_.emplace(id, std::stop_source());
+    const auto request = open_.emplace(id, std::stop_source());
+    if (closing_) request->second.request_stop();
+    return request;
   }
 
   void remove(Handle request) {
     const std::lock_guard lock(mutex_);
     open_.erase(request);
+    if (closing_) removed_.notify_all();
   }
 
   void cancel(const std::string& id) {
@@ -34,8 +37,17 @@ class OpenRequests {
     std::for_each(first, last, [](auto& request) { request.second.request_stop(); });
   }
 
+  void cancel_all_and_wait() {
+    std::unique_lock lock(mutex_);
+    closing_ = true;
+    for (auto& [id, stop] : open_) stop.request_stop();
+    removed_.wait(lock, [&] { return open_.empty(); });
+  }
+
  private:
   std::mutex mutex_;
+  std::condition_variable removed_;
+  bool closing_ = false;
   std::multimap<std::string, std::stop_source> open_;
 };
 
@@ -52,11 +64,12 @@ class StdioServer {
   StdioServer(const Dispatcher& dispatcher, const Caller& caller, StdioOptions options)
       : dispatcher_(dispatcher),
         caller_(caller),
-        options_(options),
-        writer_(options.output),
-        reader_(options.input, kMaxMessageBytes) {}
+        options_(std::move(options)),
+        writer_(options_.output),
+        reader_(options_.input, kMaxMessageBytes) {}
 
   void serve() {
+    const std::stop_callback on_interrupt(options_.interrupt, [&] { open_.cancel_all_and_wait(); });
     work();
     // Input has ended, so no thread is added any more.
     for (std::thread& thread : threads_) thread.join();
@@ -189,7 +202,7 @@ class StdioServer {
 }  // namespace
 
 void serve_stdio(const Dispatcher& dispatcher, const Caller& caller, StdioOptions options) {
-  StdioServer(dispatcher, caller, options).serve();
+  StdioServer(dispatcher, caller, std::move(options)).serve();
 }
 
 }  // namespace erp_bridge::mcp

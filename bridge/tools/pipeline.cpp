@@ -84,6 +84,7 @@ mcp::ToolResult Pipeline::call_tool(const Caller& caller, std::string_view name,
                                     std::stop_token stop) {
   const Guarded<Tool>* tool = offer_.find_tool(name);
   const bool granted = tool != nullptr && tool->needs.is_granted_to(caller);
+  bool may_have_changed = false;
   Outcome outcome = audited(caller, name, arguments, [&] {
     if (!granted) throw unknown_tool(caller, name);
     tool->needs.check_scope(caller);
@@ -91,6 +92,7 @@ mcp::ToolResult Pipeline::call_tool(const Caller& caller, std::string_view name,
     if (tool->info.effect != Effect::kReads) audit_.check();
     const Context context = context_for(caller, tool->info.timeout, stop);
     context.deadline.check(name);
+    may_have_changed = tool->info.effect != Effect::kReads;
     ToolOutput output = tool->run(context, arguments);
     if (tool->info.effect == Effect::kReads && std::ssize(output.json) > limits_.max_bytes) {
       throw Refusal(
@@ -100,6 +102,9 @@ mcp::ToolResult Pipeline::call_tool(const Caller& caller, std::string_view name,
     }
     return output;
   });
+  if (may_have_changed && !outcome.recorded) {
+    outcome.text += " The change itself may have been made: look before you repeat it.";
+  }
   using Kind = mcp::ToolResult::Kind;
   const Kind failure = granted ? Kind::kFailure : Kind::kUnknownTool;
   return {outcome.status == CallStatus::kOk ? Kind::kSuccess : failure, std::move(outcome.text),
@@ -231,7 +236,7 @@ Pipeline::Outcome Pipeline::audited(const Caller& caller, std::string_view name,
     });
   } catch (const Error& error) {
     log::error(error.what());
-    return {CallStatus::kError, error.what()};
+    return {.status = CallStatus::kError, .text = error.what(), .recorded = false};
   }
   return outcome;
 }

@@ -58,6 +58,7 @@ class Pipeline final : public mcp::Service {
     std::string text;
     size_t rows = 0;
     std::optional<Scope> missing_scope;
+    bool recorded = true;
 
     void throw_if_failed() const;
   };

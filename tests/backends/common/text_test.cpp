@@ -2,6 +2,7 @@
 
 #include "backends/common/date.h"
 #include "backends/common/http_client.h"
+#include "backends/common/secret.h"
 #include "tests/support/checks.h"
 
 namespace erp_bridge {
@@ -15,6 +16,8 @@ TEST(Text, FoldsCaseAndAccents) {
 TEST(Text, AnExcerptIsOneHarmlessLine) {
   EXPECT_EQ(excerpt(" a\r\nb\x1B[2J\xFF"), "a b [2J�");
   EXPECT_EQ(excerpt("éééé", 2), "éé…");
+  EXPECT_EQ(excerpt("pay to BE68 5390 0754 7034 now", 24), "pay to…");
+  EXPECT_EQ(excerpt("write to maria@example.com", 20), "write to…");
 }
 
 TEST(Text, SuggestsOnlyWhatIsNear) {
@@ -23,6 +26,14 @@ TEST(Text, SuggestsOnlyWhatIsNear) {
   EXPECT_EQ(nearest("partnerId", known), "partner_id");
   EXPECT_EQ(nearest("colour", known), std::nullopt);
   EXPECT_EQ(nearest("x", known), std::nullopt);
+}
+
+TEST(Secret, IsHiddenHoweverAServerEscapesIt) {
+  const std::vector<Secret> secrets = {Secret(R"(p"w\ü&')")};
+  for (const char* echoed :
+       {R"(p"w\ü&')", R"(p\"w\\\u00fc&')", R"(p\"w\\ü&')", R"(p"w\\ü&\')", "p%22w%5C%C3%BC%26'"}) {
+    EXPECT_EQ(hide_secrets(fmt::format("bad {}!", echoed), secrets), "bad [hidden]!");
+  }
 }
 
 TEST(Date, EveryDayOfFourCenturiesSurvivesText) {

@@ -38,6 +38,10 @@ TEST(AuditLine, HoldsNoSecretOrContactDetail) {
   EXPECT_EQ(line["reason"], "not \"m***@example.com\"");
 }
 
+TEST(AuditLine, LooksInsideArgumentsThatCameAsText) {
+  EXPECT_EQ(logged(R"({"password": "zzz"})")["arguments"], R"({"password": "[hidden]"})"_json);
+}
+
 TEST(AuditLine, IsBoundedWhateverTheArguments) {
   EXPECT_LT(
       logged({{"text", std::string(1 << 20, 'x')}, {"list", Json(50'000, "word")}}).dump().size(),

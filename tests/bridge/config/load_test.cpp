@@ -96,6 +96,9 @@ TEST_F(Load, AFaultInYamlIsNamedWithItsFileAndLine) {
            {"# note\rmax_rows: lots\r", ":2: 'max_rows' must be"},
            {"demo: true\nmax_rows:\u00A05\npii_masking: on", "non-breaking space"},
            {"pii_columns: &a [*a]", "and this is more"},
+           {"max_rows: 3\nbackend_password:hunter2", ":2: settings are written as `name: value`"},
+           {"pii_columns: [a]\nPII_COLUMNS: [b]", ":2: 'PII_COLUMNS' is given twice"},
+           {"pii_columns:\n  -city\n  -segment", "commas between them"},
            {"MAX_ROWS=5", ":1: settings are written as `name: value`"},
            {"demo: true\nbackend_url: a: b", ":2: this is not valid YAML"}}) {
     const std::string message = complaint("erp-bridge.yaml", text);
@@ -109,6 +112,11 @@ TEST_F(Load, AFaultInDotenvIsNamedWithItsFileAndLine) {
       has(complaint(".env", "\nREADONLY=maybe"), ".env:2: 'READONLY' must be true or false"));
   EXPECT_TRUE(has(complaint(".env", "PII_COLUMNS=a;b"), "commas between them"));
   EXPECT_FALSE(has(complaint(".env", "BACKEND_URL=https://ann:hunter2@erp.example"), "hunter2"));
+}
+
+TEST_F(Load, ALineThatReplacesAnEarlierOneIsPointedOut) {
+  folder.write(".env", "PII_COLUMNS=city\nPII_COLUMNS=segment");
+  EXPECT_TRUE(has(load_configuration(sources).warnings.at(0), ".env:2: 'PII_COLUMNS' replaces"));
 }
 
 TEST_F(Load, OtherProgramsMayShareTheDotenvButATypoIsPointedOut) {

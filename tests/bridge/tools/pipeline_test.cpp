@@ -99,11 +99,13 @@ TEST_F(PipelineTest, ACallThatCannotBeRecordedGetsAnErrorAndNoData) {
   EXPECT_TRUE(has(result.text, "No space left on device"));
 }
 
-TEST_F(PipelineTest, NothingIsChangedWhenTheLogCannotBeOpened) {
+TEST_F(PipelineTest, NothingIsChangedWhenTheLogCannotTakeALine) {
   options.read_only = false;
-  options.audit.path = folder.write("file", "") / "audit.jsonl";
-  EXPECT_TRUE(has(call("write").text, "AUDIT_LOG"));
-  EXPECT_EQ(*calls, 0);
+  for (const auto& log : {folder.write("file", "") / "audit.jsonl", test::fs::path("/dev/full")}) {
+    options.audit.path = log;
+    EXPECT_TRUE(has(call("write").text, "AUDIT_LOG"));
+    EXPECT_EQ(*calls, 0);
+  }
 }
 
 TEST_F(PipelineTest, APageStaysWithinBothCapsWhateverItsRows) {
