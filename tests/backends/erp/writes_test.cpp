@@ -113,8 +113,8 @@ TEST(WriteSettings, SayWhichToolsAreOffered) {
 TEST(WriteSettings, WhatIsBlockedIsNeitherPreviewedNorChanged) {
   Bridge bridge(demo({{"PII_MASKING", "strict"}}));
   EXPECT_FALSE(has(bridge.call("create_invoice", invoice_for(3)).dump(), "Brasserie"));
-  EXPECT_FALSE(has(bridge.call("update_partner", {{"partner_id", 3}, {"city", "Spa"}}).dump(),
-                   "Brasserie"));
+  EXPECT_FALSE(
+      has(bridge.call("update_partner", {{"partner_id", 3}, {"city", "Spa"}}).dump(), "Brasserie"));
   EXPECT_TRUE(has(bridge.error_of("update_partner", {{"partner_id", 3}, {"phone", "555 0100"}}),
                   "blocked"));
 }
@@ -164,15 +164,24 @@ class WriteFaults : public testing::Test {
 };
 
 TEST_F(WriteFaults, AnUnknownOutcomeIsNotRetriedAndSaysHowToCheck) {
-  for (const Answer& answer :
-       {http_answer(503, ""), http_answer(200, "{"), Answer{"", Answer::Then::kClose},
-        Answer{"", Answer::Then::kStall},
-        http_answer(200, R"({"error":{"code":-32603,"message":"Oops"}})")}) {
+  for (const Answer& answer : {http_answer(503, ""), http_answer(200, "{"),
+                               Answer{"", Answer::Then::kClose}, Answer{"", Answer::Then::kStall},
+                               http_answer(200, R"({"error":{"code":-32603,"message":"Oops"}})")}) {
     const std::string said = failure_after(answer);
     EXPECT_TRUE(has(said, "outcome is unknown"));
     EXPECT_TRUE(has(said, "list_invoices, partner_id 3"));
     EXPECT_FALSE(has(said, "try again"));
   }
+}
+
+TEST_F(WriteFaults, ACancellationAfterSendingIsRecordedAsUnknown) {
+  fault = [] { return Answer{"", Answer::Then::kStall}; };
+  const int id =
+      bridge.start("create_invoice", confirmed(bridge, "create_invoice", invoice_for(3)));
+  while (writes == 0) std::this_thread::yield();
+  bridge.cancel(id);
+  bridge.process().finish();
+  EXPECT_TRUE(has(bridge.audit_lines().back()["reason"].get<std::string>(), "outcome is unknown"));
 }
 
 TEST_F(WriteFaults, ARefusalSaysThatNothingChanged) {
@@ -184,7 +193,8 @@ TEST_F(WriteFaults, ARefusalSaysThatNothingChanged) {
 
 TEST(WriteMethods, AreOnNoDialectsAllowlistUnlessPermitted) {
   const FakeServer server([](const Received&) { return http_answer(200, "{}"); });
-  erp::JsonRpcBackend backend({.url = Url::parse(server.url()), .kind = erp::BackendKind::kGeneric});
+  erp::JsonRpcBackend backend(
+      {.url = Url::parse(server.url()), .kind = erp::BackendKind::kGeneric});
   EXPECT_THROW(backend.create_invoice({.values = "{}"}, Deadline({})), Refusal);
   EXPECT_THROW(backend.update_partner({3, "{}"}, Deadline({})), Refusal);
   EXPECT_EQ(server.connections(), 0);
