@@ -184,6 +184,20 @@ TEST_F(WriteFaults, ACancellationAfterSendingIsRecordedAsUnknown) {
   EXPECT_TRUE(has(bridge.audit_lines().back()["reason"].get<std::string>(), "outcome is unknown"));
 }
 
+TEST_F(WriteFaults, AChangeThatCannotBeRecordedIsNotToBeRepeated) {
+  const fs::path log = bridge.process().home() / ".local/share/erp-bridge/audit.jsonl";
+  fault = [&] {
+    fs::remove(log);
+    fs::create_directory(log);
+    return http_answer(200, erp::answer_generic_request(backend, server.requests().back().body));
+  };
+  const Json arguments = confirmed(bridge, "create_invoice", invoice_for(3));
+  EXPECT_TRUE(has(bridge.error_of("create_invoice", arguments), "look before you repeat it"));
+  fs::remove(log);
+  EXPECT_TRUE(has(bridge.error_of("create_invoice", arguments), "already been used"));
+  EXPECT_EQ(writes, 1);
+}
+
 TEST_F(WriteFaults, ARefusalSaysThatNothingChanged) {
   for (const Answer& answer :
        {http_answer(429, ""), http_answer(200, R"({"error":{"code":-32602,"message":"No"}})")}) {
