@@ -2,44 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "backends/common/text.h"
 #include "backends/privacy/classifier_content.h"
-#include "backends/privacy/classifier_words.h"
+#include "backends/privacy/classifier_fit.h"
+#include "backends/privacy/subject.h"
 
 namespace erp_bridge::privacy {
 namespace {
-
-const Terms kPeople(
-    "*employee emp staff personnel person people persona personne personen user contact member "
-    "patient student teacher pupil applicant candidate worker driver doctor physician nurse agent "
-    "rep representative *salesperson salespeople salesman cashier clerk barista technician "
-    "manager supervisor owner holder *cardholder guest passenger visitor subscriber donor "
-    "volunteer recipient attendee participant spouse parent mother father guardian kin assignee "
-    "approver instructor lead *mitarbeiter* *ansprechpartner* *benutzer nutzer kontakt kontakte "
-    "mitglied* patienten angestellte* *inhaber *verkaufer *bearbeiter fahrer empfanger employe "
-    "salarie utilisateur membre vendeur responsable titulaire destinataire eleve empleado "
-    "trabajador trabajadores usuario contacto miembro paciente vendedor vendedores titular "
-    "destinatario alumno");
-const Terms kCustomers(
-    "*customer cust client buyer partner party parties debtor shopper *kunde *kunden debitor "
-    "debitoren kaufer acheteur cliente comprador compradores");
-const Terms kNames("*name *namen nm nom nombre");
-
-enum class Subject { kOther, kPeople, kCustomers };
-
-Words table_words(std::string_view table) { return Words(table.substr(table.rfind('.') + 1)); }
-
-// What a row of the table stands for: `dim_employees` has people, `employee_roles` does not.
-Subject subject_of(std::string_view table) {
-  static const Terms padding(
-      "dim tbl table master data info detail list profile record archive backup bak old copy "
-      "export view v vw stamm *stammdaten *daten *liste csv xlsx directory");
-  const Words words = table_words(table).without(padding);
-  if (words.ends_with(kPeople)) return Subject::kPeople;
-  return words.ends_with(kCustomers) ? Subject::kCustomers : Subject::kOther;
-}
 
 struct NameRule {
   DataClass data_class;
@@ -115,87 +83,39 @@ const Terms kNotes(
     "note comment remark bio biography notiz* bemerkung* commentaire remarque nota "
     "comentario observaciones diagnosis");
 
-// Beside one of these, a column tells something about a detail and does not hold it.
-const Terms kAbout(
-    "is has type kind status verified confirmed valid enabled allowed required flag opt optin "
-    "optout consent subscribed count total avg average sum length format template subject campaign "
-    "provider domain brand model currency frequency policy attempts expiry expires expiration exp "
-    "lastfour sent opened clicked bounced changed updated at city country state region province "
-    "zip zipcode postal postcode town web url site website rate cost fee price amount sales orders "
-    "used usage typ art anzahl stadt ort plz land ville pays tipo ciudad pais provincia");
-const Terms kKeys("id fk key uuid");
-
-bool is_short_number(std::string_view value) {
-  constexpr size_t kLongestKey = 6;
-  const size_t point = value.find('.');
-  const bool is_number = value.find_first_not_of("-0123456789.") == std::string_view::npos;
-  return is_number && (value.size() <= kLongestKey ||
-                       (point != std::string_view::npos && point == value.rfind('.')));
-}
-
-bool is_flag(std::string_view value) {
-  constexpr auto kFlags = names("", "0", "1", "t", "f", "true", "false", "y", "n", "yes", "no");
-  return std::ranges::find(kFlags, ascii_lower(value)) != kFlags.end();
-}
-
-bool all_values(const ColumnEvidence& column, bool (*test)(std::string_view)) {
-  return !column.sample.empty() && std::ranges::all_of(column.sample, test);
-}
-
-bool holds_numbers(const ColumnEvidence& column) {
-  return column.kind == ValueKind::kNumber || all_values(column, is_short_number);
-}
-
-// Whether the column can hold what a part of its name suggests. `rest` is its other words.
-bool can_hold(DataClass data_class, const Words& rest, const ColumnEvidence& column) {
-  static const Terms units("amount rate total url");
-  static const Terms dates("date datum fecha");
-  const bool is_measure = data_class == DataClass::kPay || data_class == DataClass::kPhoto;
-  if (data_class == DataClass::kBirthDate) {
-    static const Terms others("is has flag country discount offer sent");
-    return !rest.has(others);
-  }
-  if (column.kind == ValueKind::kDate || rest.has(dates)) return false;
-  if ((is_measure ? rest.without(units) : rest).has(kAbout)) return false;
-  if (rest.has(kKeys) && (holds_numbers(column) || data_class == DataClass::kStreet)) return false;
-  switch (data_class) {
-    case DataClass::kEmail:
-    case DataClass::kPersonName: return !holds_numbers(column);
-    // `tax_id` is as often the key of a table of tax rates.
-    case DataClass::kTaxId: return !all_values(column, is_short_number);
-    default: return true;
-  }
-}
-
 Classification because_of(DataClass data_class, const Words::Match& match) {
   return {data_class, fmt::format("its name has '{}'", match.term)};
 }
 
 Classification classify_detail(const ColumnEvidence& column, const Words& words, Subject subject) {
-  static const Terms firms(
-      "supplier vendor company companies carrier shipper contractor *lieferant *lieferanten "
-      "firma firmen fournisseur societe entreprise proveedor proveedores empresa");
-  const bool of_a_party = subject != Subject::kOther ||
-                          table_words(column.table).ends_with(firms) || words.has(kPeople) ||
-                          words.has(kCustomers) || words.has(firms);
+  const bool of_a_party = subject != Subject::kOther || words.has(kPeople) ||
+                          words.has(kCustomers) || words.has(kFirms);
   for (const NameRule& rule : kRules) {
     auto match = words.find(rule.anywhere);
     if (!match && of_a_party) match = words.find(rule.of_a_party);
-    if (match && can_hold(rule.data_class, words.without(*match), column)) {
+    if (match && can_hold(rule.data_class, words, *match, column)) {
       return because_of(rule.data_class, *match);
     }
+  }
+  static const Terms mobiles("mobile mobil mobiel mob cell handy gsm portable movil");
+  if (const auto match = words.find(mobiles); match && holds_dialable_digits(column)) {
+    return because_of(DataClass::kPhone, *match);
   }
   static const Terms address_tables("*address addresses *adresse adressen direccion direcciones");
   static const Terms lines("line zeile ligne linea");
   if (const auto match = words.find(lines);
-      match && table_words(column.table).has(address_tables)) {
+      match && Words(column.table).has(address_tables)) {
     return because_of(DataClass::kStreet, *match);
   }
   if (subject != Subject::kPeople) return {};
+  static const Terms earnings("gross net brutto netto bruto brut neto");
+  if (const auto match = words.find(earnings); match && words.first_clause().without(earnings).empty()) {
+    return because_of(DataClass::kPay, *match);
+  }
   for (const auto& [data_class, terms] :
        {std::pair{DataClass::kPay, &kStaffPay}, {DataClass::kPersonalNote, &kNotes}}) {
     const auto match = words.find(*terms);
-    if (match && can_hold(data_class, words.without(*match), column)) {
+    if (match && can_hold(data_class, words, *match, column)) {
       return because_of(data_class, *match);
     }
   }
@@ -217,7 +137,7 @@ Classification classify_name(const ColumnEvidence& column, const Words& words, S
   Classification person{DataClass::kPersonName, "it names a person"};
   Classification customer{DataClass::kCustomerName, "it names a customer"};
   if (rest.empty()) {
-    if (!name || subject == Subject::kOther) return {};
+    if (!name || subject == Subject::kOther || subject == Subject::kFirms) return {};
     return subject == Subject::kPeople ? person : customer;
   }
   // `parent_name` and `lead` are more often about categories and sales than about people.
@@ -236,15 +156,18 @@ Classification classify_name(const ColumnEvidence& column, const Words& words, S
 Classification classify(const ColumnEvidence& column) {
   if (column.kind == ValueKind::kBoolean) return {};
   const Words words(column.name);
-  const Subject subject = subject_of(column.table);
+  const Subject subject = column.subject ? *column.subject : subject_of_table(column.table);
   Classification by_name = classify_detail(column, words, subject);
   if (by_name.data_class == DataClass::kSecret) return by_name;
   if (by_name.data_class != DataClass::kOrdinary) {
-    const bool is_switch = column.kind == ValueKind::kNumber && all_values(column, is_flag) &&
+    const bool is_switch = column.kind == ValueKind::kNumber && holds_flags(column) &&
                            by_name.data_class != DataClass::kPay;
     return is_switch ? Classification{} : by_name;
   }
   by_name = classify_name(column, words, subject);
+  if (by_name.data_class == DataClass::kOrdinary && words.first_clause().has(kNames)) {
+    by_name = classify_name(column, words.first_clause(), subject);
+  }
   if (by_name.data_class == DataClass::kPersonName || column.kind == ValueKind::kDate) {
     return by_name;
   }
@@ -259,14 +182,20 @@ Classification classify(const ColumnEvidence& column) {
                         by_content.data_class == DataClass::kNationalId ||
                         by_content.data_class == DataClass::kIpAddress;
   const bool names_a_thing = words.has(things) || (words.without(kNames).empty() &&
-                                                   table_words(column.table).ends_with(things));
+                                                   Words(column.table).ends_with(things));
   const bool is_known =
       by_name.data_class != DataClass::kOrdinary && by_content.data_class == DataClass::kPersonName;
-  const bool overruled = is_guess && (names_a_thing || is_known);
+  static const Terms papers("invoice order po period rechnung facture factura number no nr");
+  static const Terms numbers("number no nr");
+  const bool numbers_papers = by_content.data_class == DataClass::kPhone &&
+                              words.without(papers).empty() && !words.without(numbers).empty();
+  const bool overruled = is_guess && (names_a_thing || is_known || numbers_papers);
   return by_content.data_class == DataClass::kOrdinary || overruled ? by_name : by_content;
 }
 
-std::optional<std::string> why_hidden(std::string_view table) {
+namespace {
+
+std::optional<std::string> what_is_hidden(const Words& words, std::string_view where) {
   static const Terms payroll(
       "*payroll* *payslip* paystub paycheck payrun salary salaries wage compensation lohn* lohne "
       "gehalt gehalts* gehalter entgeltabrechnung* paie salaire nomina salario sueldo");
@@ -275,10 +204,22 @@ std::optional<std::string> why_hidden(std::string_view table) {
       "*authtoken *refreshtoken oauth* authsession loginsession djangosession "
       "passwort* passworter kennwort* zugangsdaten motdepasse motsdepasse identifiants contrasena "
       "credenciales");
-  const Words words = table_words(table);
-  if (words.has(payroll)) return "its name says that it holds payroll";
-  if (words.has(credentials)) return "its name says that it holds credentials";
+  if (words.has(payroll)) return fmt::format("its {} says that it holds payroll", where);
+  if (words.has(credentials)) return fmt::format("its {} says that it holds credentials", where);
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> why_hidden(std::string_view table) {
+  return what_is_hidden(Words(table), "name");
+}
+
+std::optional<std::string> why_title_hides(std::string_view title) {
+  static const Terms asides("incl include including excl exclude excluding without before after");
+  Words words(title);
+  while (const auto aside = words.find(asides)) words = words.before(*aside);
+  return what_is_hidden(words, "title");
 }
 
 }  // namespace erp_bridge::privacy

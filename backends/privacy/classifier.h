@@ -15,11 +15,15 @@ inline constexpr size_t kSampleSize = 100;
 // What a column's declared type says of its values. Sheets declare none.
 enum class ValueKind { kUnknown, kText, kNumber, kDate, kBoolean, kBinary };
 
+// What a row of a table stands for.
+enum class Subject { kOther, kPeople, kCustomers, kFirms };
+
 struct ColumnEvidence {
   std::string_view table;  // or sheet; may have a schema before it
   std::string_view name;
   std::span<const std::string> sample;  // values as text, without NULLs; may be empty
   ValueKind kind = ValueKind::kUnknown;
+  std::optional<Subject> subject;  // where more is known than the table's name says
 };
 
 struct Classification {
@@ -32,5 +36,8 @@ Classification classify(const ColumnEvidence& column);
 
 // The reason, if the table's name says that it holds payroll or credentials.
 std::optional<std::string> why_hidden(std::string_view table);
+
+// The same for a line above a sheet's table. "Costs excl. salaries" hides nothing.
+std::optional<std::string> why_title_hides(std::string_view title);
 
 }  // namespace erp_bridge::privacy

@@ -8,6 +8,7 @@
 
 #include "backends/common/text.h"
 #include "backends/privacy/classifier_words.h"
+#include "backends/privacy/credentials.h"
 #include "backends/privacy/free_text.h"
 #include "backends/privacy/mask.h"
 
@@ -44,16 +45,6 @@ bool is_email(std::string_view value) {
   if (open != std::string_view::npos && value.ends_with('>')) value.remove_prefix(open + 1);
   value = value.substr(0, value.find_first_of(">,;"));
   return value.find('@') != std::string_view::npos && is_wholly(DataClass::kEmail, value);
-}
-
-bool is_credential(std::string_view value) {
-  constexpr auto kStarts =
-      names("$2a$", "$2b$", "$2y$", "$argon2", "$pbkdf2", "pbkdf2_", "pbkdf2:", "$scrypt",
-            "scrypt:", "$6$", "$5$", "$1$", "$P$", "SCRAM-SHA", "{SSHA}", "eyJhbGci", "eyJ0eXAi",
-            "sk_live_", "sk_test_", "ghp_", "xoxb-", "AKIA", "-----BEGIN");
-  constexpr size_t kShortest = 16;
-  return value.size() >= kShortest &&
-         std::ranges::any_of(kStarts, [&](auto start) { return value.starts_with(start); });
 }
 
 bool is_national_id(std::string_view value) {

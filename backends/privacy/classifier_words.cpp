@@ -41,6 +41,9 @@ Words::Words(std::string_view name) : is_edge_{true} {
       is_edge_.push_back(false);
     } else {
       is_edge_.back() = true;
+      if (std::string_view("([,;&+/").find(c) != std::string_view::npos) {
+        marks_.push_back(letters_.size());
+      }
     }
   }
   is_edge_.back() = true;
@@ -80,8 +83,29 @@ bool Words::ends_with(const Terms& terms) const {
   });
 }
 
+Words Words::slice(size_t start, size_t end) const {
+  Words part("");
+  part.letters_ = letters_.substr(start, end - start);
+  part.is_edge_.assign(is_edge_.begin() + static_cast<ptrdiff_t>(start),
+                       is_edge_.begin() + static_cast<ptrdiff_t>(end) + 1);
+  part.is_edge_.front() = true;
+  part.is_edge_.back() = true;
+  return part;
+}
+
+Words Words::clause_from(size_t start) const {
+  static const Terms joints(
+      "and or with without incl include including excl exclude excluding before after for per und "
+      "oder mit ohne inkl et avec y con met");
+  const auto mark = std::ranges::lower_bound(marks_, std::max<size_t>(start, 1));
+  Words clause = slice(start, mark == marks_.end() ? letters_.size() : *mark);
+  while (const auto joint = clause.find(joints)) clause = clause.before(*joint);
+  return clause;
+}
+
 Words Words::without(const Match& match) const {
   Words rest = *this;
+  rest.marks_.clear();
   rest.letters_.erase(match.start, match.end - match.start);
   rest.is_edge_.erase(rest.is_edge_.begin() + static_cast<ptrdiff_t>(match.start),
                       rest.is_edge_.begin() + static_cast<ptrdiff_t>(match.end));

@@ -43,15 +43,24 @@ class Words {
   bool has(const Terms& terms) const { return find(terms).has_value(); }
   bool ends_with(const Terms& terms) const;
 
+  Words before(const Match& match) const { return slice(0, match.start); }
+
+  // A clause ends at a bracket, a comma, or a word such as "and" or "with".
+  Words first_clause() const { return clause_from(0); }
+  Words rest_of_clause(const Match& match) const { return clause_from(match.end); }
+
   // The other words, and what the match leaves of a compound.
   Words without(const Match& match) const;
   Words without(const Terms& terms) const;
 
  private:
   std::optional<Match> last_match(const Terms::Term& term) const;
+  Words slice(size_t start, size_t end) const;
+  Words clause_from(size_t start) const;
 
   std::string letters_;
   std::vector<bool> is_edge_;  // for each position in letters_, and for its end
+  std::vector<size_t> marks_;  // positions of the punctuation that ends a clause
 };
 
 }  // namespace erp_bridge::privacy

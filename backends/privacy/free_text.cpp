@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "backends/common/text.h"
+#include "backends/privacy/credentials.h"
 #include "backends/privacy/mask.h"
+#include "backends/privacy/written_digits.h"
 
 namespace erp_bridge::privacy {
 namespace {
@@ -17,10 +19,6 @@ bool is_word_character(char c) { return is_alphanumeric(c) || !is_ascii(c); }
 
 bool is_mailbox_character(char c) {
   return is_word_character(c) || std::string_view("._%+-'").find(c) != std::string_view::npos;
-}
-
-bool ends_word(std::string_view text, size_t at) {
-  return at == text.size() || !is_alphanumeric(text[at]);
 }
 
 size_t domain_length(std::string_view text) {
@@ -112,71 +110,6 @@ size_t card_length(std::string_view text) {
   return 0;
 }
 
-bool follows_phone_label(std::string_view before) {
-  constexpr size_t kReach = 24;
-  const std::string near =
-      ascii_lower(before.substr(before.size() - std::min(before.size(), kReach)));
-  constexpr std::array<std::string_view, 16> kLabels = {
-      "tel", "tél",   "phone", "telephone", "telefon", "teléfono", "téléphone", "mobile",
-      "mob", "móvil", "fax",   "call",      "cell",    "gsm",      "handy",     "whatsapp"};
-  return std::ranges::any_of(kLabels, [&](std::string_view label) {
-    const size_t at = near.rfind(label);
-    return at != std::string::npos && (at == 0 || !is_letter(near[at - 1])) &&
-           ends_word(near, at + label.size()) &&
-           std::none_of(near.begin() + static_cast<ptrdiff_t>(at), near.end(), is_digit);
-  });
-}
-
-// `shape` is the number with each digit written as 9.
-bool starts_with_date(std::string_view shape) {
-  constexpr std::array<std::string_view, 4> kDates = {"9999-99-99", "99.99.9999", "99/99/9999",
-                                                      "99-99-9999"};
-  return std::ranges::any_of(kDates, [&](std::string_view date) {
-    return shape.starts_with(date) && ends_word(shape, date.size());
-  });
-}
-
-bool is_written_as_phone(std::string_view number, std::string_view shape, size_t digits) {
-  if (number.starts_with('+')) {
-    const bool signed_amount = shape.ends_with(".99") && shape.find('.') == shape.size() - 3;
-    return digits >= 8 && !signed_amount;
-  }
-  if (number.starts_with('(')) return digits >= 9 && shape.find(')') <= 6;
-  if (shape.ends_with("999-999-9999") || shape == "999.999.9999") return digits <= 11;
-  const size_t area_code = shape.find_first_not_of('9');
-  const bool grouped = area_code >= 2 && area_code <= 5;
-  return number.starts_with('0') && digits >= 9 && grouped;
-}
-
-size_t phone_length(std::string_view text, std::string_view before) {
-  constexpr size_t kMostDigits = 15;
-  constexpr size_t kFewestDigits = 7;
-  std::string shape;
-  size_t length = 0;
-  size_t digits = 0;
-  size_t counted = 0;
-  for (size_t at = 0, gap = 0; at < text.size() && counted <= kMostDigits; ++at) {
-    const char c = text[at];
-    if (is_digit(c)) {
-      gap = 0;
-      if (++counted <= kMostDigits && ends_word(text, at + 1)) {
-        length = at + 1;
-        digits = counted;
-      }
-    } else if (++gap > 3 ||
-               std::string_view(at == 0 ? "+(" : " -./()+").find(c) == std::string_view::npos) {
-      break;
-    }
-    shape += is_digit(c) ? '9' : c;
-  }
-  if (digits < kFewestDigits) return 0;
-  shape.resize(length);
-  if (starts_with_date(shape)) return 0;
-  const bool is_phone =
-      is_written_as_phone(text.substr(0, length), shape, digits) || follows_phone_label(before);
-  return is_phone ? length : 0;
-}
-
 // The middle of INV/2027/0001 or 3.14159 is not the start of anything.
 bool continues_token(std::string_view text, size_t at) {
   if (at == 0) return false;
@@ -227,6 +160,7 @@ void mask_numbers(std::string& text, FreeTextTargets targets) {
 }  // namespace
 
 void mask_free_text(std::string& text, FreeTextTargets targets) {
+  mask_credentials(text);
   if (targets.emails) mask_emails(text);
   constexpr ptrdiff_t kFewestDigits = 7;
   if (std::ranges::count_if(text, is_digit) >= kFewestDigits) mask_numbers(text, targets);

@@ -5,7 +5,7 @@
 
 namespace erp_bridge::privacy {
 
-// What to look for. Card numbers are always masked.
+// What to look for. Card numbers and keys are always masked.
 struct FreeTextTargets {
   bool emails = true;
   bool phones = true;

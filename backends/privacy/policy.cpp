@@ -18,7 +18,7 @@ Match best_match(const std::vector<std::string>& entries, const Column& column) 
   const std::string name = fold(column.name);
   // An entry may name a table with or without its schema.
   const std::string table = fold(column.table);
-  const std::string bare_table = table.substr(table.rfind('.') + 1);
+  const std::string bare_table = table.substr(column.may_have_schema ? table.find('.') + 1 : 0);
   if (listed(table + "." + name) || listed(bare_table + "." + name)) return Match::kTableAndColumn;
   if (listed(name)) return Match::kColumn;
   if (column.data_class != DataClass::kOrdinary && listed(name_of(column.data_class))) {

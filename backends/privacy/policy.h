@@ -22,6 +22,7 @@ struct Column {
   std::string_view table;
   std::string_view name;
   DataClass data_class = DataClass::kOrdinary;
+  bool may_have_schema = true;  // a dot in a sheet's name is a part of that name
 };
 
 // Entries are `column`, `table.column`, a class, or `contact` for all contact and identity

@@ -14,10 +14,13 @@ void add_table(std::vector<Finding>& findings, const Tab& tab, const Table& tabl
     policy.scrub(text);
     findings.push_back({level, std::move(text)});
   };
+  const Protection protection(tab, policy);
+  if (const auto reason = protection.why_hidden(table)) {
+    return add(Level::kNote, fmt::format("{}!{} is hidden because {}", tab.name, table.area.to_string(), *reason));
+  }
   add(Level::kOk,
       fmt::format("{}!{}: {} rows.", tab.name, table.area.to_string(), table.lines.size()));
   for (const std::string& note : table.notes) add(Level::kWarning, note);
-  const Protection protection(tab, policy);
   for (const Column& column : table.columns) {
     const std::string name = tab.name + "." + column.name;
     const privacy::Decision decision = policy.decide(protection.subject(column));

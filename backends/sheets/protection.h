@@ -19,10 +19,15 @@ class Protection {
   // name it.
   std::optional<std::string> why_hidden() const;
 
+  // The same for one of its tables, whose title says so.
+  std::optional<std::string> why_hidden(const Table& table) const;
+
   // For Policy::decide() and Policy::apply(). Valid while this and `column` live.
   privacy::Column subject(const Column& column) const;
 
  private:
+  bool is_revealed() const;
+
   const privacy::Policy& policy_;
   std::vector<std::string> names_;
 };

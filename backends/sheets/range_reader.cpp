@@ -18,6 +18,11 @@ std::string first_few(const std::vector<std::string>& items, size_t most = 12) {
   return fmt::format("{} and {} more", join(std::span(items).first(most)), items.size() - most);
 }
 
+[[noreturn]] void refuse_hidden(const Tab& tab, std::string_view reason) {
+  throw Refusal("The sheet '{}' is hidden because {}; its owner can name it in PII_REVEAL.",
+                tab.name, reason);
+}
+
 class PageCutter {
  public:
   PageCutter(const Sheet& sheet, const Target& target, const privacy::Policy& policy)
@@ -33,6 +38,7 @@ class PageCutter {
     if (table == nullptr && sheet_.tables.empty()) page_.notes.emplace_back("The sheet is empty.");
     note_other_tables(table);
     if (table == nullptr) return std::move(page_);
+    if (const auto reason = protection_.why_hidden(*table)) refuse_hidden(tab_, *reason);
 
     if (!table->title.empty()) policy_.scrub(page_.title.emplace(table->title));
     std::ranges::copy(table->notes, std::back_inserter(page_.notes));
@@ -154,10 +160,7 @@ RangePage read_target(Library& library, const Target& target, const RangeQuery& 
                       size_t max_bytes, const privacy::Policy& policy, const Deadline& deadline,
                       Library::Age age) {
   const Tab& tab = *target.tab;
-  if (const auto reason = Protection(tab, policy).why_hidden()) {
-    throw Refusal("The sheet '{}' is hidden because {}; its owner can name it in PII_REVEAL.",
-                  tab.name, *reason);
-  }
+  if (const auto reason = Protection(tab, policy).why_hidden()) refuse_hidden(tab, *reason);
   return PageCutter(*library.sheet(tab, deadline, age), target, policy).cut(query, max_bytes);
 }
 

@@ -1,12 +1,14 @@
 #include "backends/sheets/sheet.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 #include <set>
 
 #include "backends/common/error.h"
 #include "backends/common/text.h"
+#include "backends/privacy/subject.h"
 #include "backends/sheets/column_types.h"
 #include "backends/sheets/layout.h"
 #include "backends/sheets/totals.h"
@@ -73,10 +75,32 @@ std::map<uint32_t, std::vector<std::string>> samples_of(const Grid& grid, const 
   return samples;
 }
 
+// What opens the block, and what stands alone on a line above its header.
+std::vector<std::string> titles_of(const Grid& grid, const Block& block) {
+  std::vector<std::string> titles;
+  for (size_t line = block.begin; line < block.top(); ++line) {
+    if (line == block.begin || grid.cells(line).size() == 1) {
+      titles.push_back(label_at(grid, line, grid.cells(line).front().column));
+    }
+  }
+  return titles;
+}
+
+privacy::Subject subject_of(const Grid& grid, const Block& block, std::string_view sheet,
+                            const std::map<uint32_t, std::vector<std::string>>& samples) {
+  std::vector<privacy::ColumnEvidence> columns;
+  for (const auto& [position, sample] : samples) {
+    const Cell* cell = block.header ? grid.find(*block.header, position) : nullptr;
+    if (cell != nullptr) columns.push_back({sheet, grid.text(*cell).substr(0, kLongestName), sample});
+  }
+  return privacy::subject_of_sheet(join(titles_of(grid, block), "/") + "/" + std::string(sheet), columns);
+}
+
 std::vector<Column> columns_of(const Grid& grid, const Block& block, std::string_view sheet) {
   const auto samples = samples_of(grid, block);
   const bool has_unnamed = std::ranges::any_of(
       samples, [&](const auto& each) { return label_at(grid, block.header, each.first).empty(); });
+  const privacy::Subject subject = subject_of(grid, block, sheet, samples);
   std::vector<Column> columns;
   for (const auto& [position, sample] : samples) {
     Column column{label_at(grid, block.header, position), position};
@@ -94,12 +118,14 @@ std::vector<Column> columns_of(const Grid& grid, const Block& block, std::string
       labels.push_back(label_spanning(grid, block.header, position));
     }
     for (const std::string& label : labels) {
-      if (is_ordinary(column)) column.classification = privacy::classify({sheet, label, sample});
+      if (is_ordinary(column)) column.classification = privacy::classify({.table = sheet, .name = label, .sample = sample, .subject = subject});
     }
     for (const size_t line : block.possible_headers) {
       const std::string label = label_at(grid, line, position);
-      if (is_ordinary(column) && !label.empty())
-        column.classification = privacy::classify({sheet, label});
+      if (!is_ordinary(column) || label.empty()) continue;
+      const std::array below = {label_at(grid, line + 1, position)};
+      column.classification = privacy::classify({.table = sheet, .name = label, .subject = subject});
+      if (is_ordinary(column)) column.classification = privacy::classify({sheet, label, below});
     }
     columns.push_back(std::move(column));
   }
@@ -146,6 +172,7 @@ Table preamble_of(Grid& grid, const Block& block, Table& below, std::string_view
   std::iota(above.lines.begin(), above.lines.end(), static_cast<uint32_t>(block.begin));
   Table preamble = table_of(grid, above, sheet, mark);
   preamble.is_preamble = true;
+  preamble.hidden = below.hidden;
   // Several lines under a word such as "Passwords" are a list, not a title.
   if (above.lines.size() == 1 || std::ranges::all_of(preamble.columns, is_ordinary)) {
     std::vector<std::string> parts;
@@ -175,6 +202,9 @@ Sheet Sheet::understand(Grid grid, std::string_view name, DecimalMark mark) {
     if (!block.header) {
       table.notes.emplace_back(
           "No header row was found, so the columns are named by their letters.");
+    }
+    for (const std::string& title : titles_of(sheet.grid, block)) {
+      if (!table.hidden) table.hidden = privacy::why_title_hides(title);
     }
     if (block.top() > block.begin) {
       sheet.tables.push_back(preamble_of(sheet.grid, block, table, name, mark));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,7 @@ struct Table {
   std::vector<uint32_t> lines;
   std::vector<uint32_t> total_lines;
   std::vector<std::string> notes;
+  std::optional<std::string> hidden;  // why, if its title says payroll or credentials
 };
 
 // A tab or a CSV file, understood. A table's cell is grid.find(line, column.position).
@@ -40,6 +42,7 @@ struct Sheet {
 
   // Finds the tables and their headers, and types and classifies their columns. `mark` decides
   // numbers that the sheet leaves ambiguous. Throws Error, whose message says "it" of the sheet.
+  // `name` has all that the sheet is called: its folder, file and tab.
   static Sheet understand(Grid grid, std::string_view name, DecimalMark mark);
 
   // The one with the most cells in the area, a preamble coming last. Null if none reaches into it.

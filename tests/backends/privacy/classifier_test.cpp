@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+
 #include "backends/common/text.h"
 
 namespace erp_bridge::privacy {
@@ -82,6 +84,43 @@ TEST(Classifier, HidesPayrollAndCredentials) {
   for (const char* table : {"payments", "paiements", "employees", "pos_session", "nominations"}) {
     EXPECT_FALSE(why_hidden(table)) << table;
   }
+}
+
+TEST(Classifier, AnExtraWordDoesNotUnprotectAColumn) {
+  for (const auto& [name, value, expected] : std::vector<std::array<std::string, 3>>{
+           {"Website password", "hunter2", "secret"},
+           {"Website password", "1234", "secret"},
+           {"Password (updated)", "hunter2", "secret"},
+           {"Password updated", "hunter2", "secret"},
+           {"Phone number (incl. country code)", "32471223344", "phone"},
+           {"Phone country and number", "32471223344", "phone"},
+           {"Mobile", "471223344", "phone"},
+           {"Street and city", "Meir, Antwerpen", "street"},
+           {"City and street", "Antwerpen, Meir", "street"},
+           {"Address incl. postcode", "Korenmarkt 5, 9000", "street"},
+           {"Salary cost", "38400", "pay"},
+           {"Birth date and country", "1990-01-31 BE", "birth_date"},
+           {"Contact name (optional)", "Bram", "person_name"},
+           {"Password (updated)", "2026-01-31", "ordinary"},
+           {"password_updated_at", "2026-01-31 10:00:00", "ordinary"},
+           {"token_type", "Bearer", "ordinary"},
+           {"tokens_used", "1520", "ordinary"},
+           {"address_city", "Ghent", "ordinary"},
+           {"address_postcode", "SW1A 1AA", "ordinary"},
+           {"phone_country_code", "32", "ordinary"},
+           {"Web address", "a.example", "ordinary"},
+           {"Sales by phone", "1250.50", "ordinary"},
+           {"Mobile", "1250", "ordinary"},
+           {"Cost incl. wages", "38400", "ordinary"},
+           {"Invoice", "012-345678", "ordinary"}}) {
+    EXPECT_EQ(class_of(name, {value}), expected) << name << ": " << value;
+  }
+}
+
+TEST(Classifier, ATableIsAboutItsLastWord) {
+  expect_class("ordinary", "customer_orders.name, employee_territories.notes");
+  expect_class("person_name", "staff_final.name, employees_q1.name");
+  EXPECT_EQ(classify({"hr.staff v1.2", "name"}).data_class, DataClass::kPersonName);
 }
 
 }  // namespace

@@ -54,5 +54,30 @@ TEST(FreeText, FindsAnAddressInAnySurroundings) {
   }
 }
 
+TEST(FreeText, LeavesReferencesPeriodsAndHoursAlone) {
+  for (const char* text :
+       {"01.01.26-31.01.26", "01/01/26 - 31/01/26", "(01.01.2026 - 31.01.2026)", "01.01.-31.01.2026",
+        "01/2026-12/2026", "+++090/9337/55493+++", "***123/4567/89002***", "02-2026-00017",
+        "PO 0045-123456", "Invoice no. 012-3456789", "order 0612345678", "0000123456",
+        "Opening hours: 0800-1200 1300-1700", "Call 9.00-12.00 13.00-17.00."}) {
+    EXPECT_EQ(masked(text), text);
+  }
+}
+
+TEST(FreeText, MasksKeysAndUngroupedMobiles) {
+  for (const auto& [text, expected] : std::vector<std::pair<std::string, std::string>>{
+           {"at once on 0471223344 or", "at once on ***44 or"},
+           {"07911123456", "***56"},
+           {"Tel 03-2026-1234", "Tel ***34"},
+           {"0800-123456", "***56"},
+           {"0032 471 22 33 44", "***44"},
+           {"01.01.26 0471 22 33 44", "01.01.26 ***44"},
+           {"key: sk_live_51Habcdefghijkl.", "key: ***."},
+           {"TOKEN=\"ghp_abcdefghijklmnop\"", "TOKEN=\"***\""},
+           {"a -----BEGIN KEY-----\nabc\n-----END KEY----- b", "a *** b"}}) {
+    EXPECT_EQ(masked(text), expected);
+  }
+}
+
 }  // namespace
 }  // namespace erp_bridge::privacy

@@ -159,5 +159,10 @@ TEST_F(Workbook, FaultsAreNamed) {
   }
 }
 
+TEST_F(Workbook, TheTitleOfItsOnlyTabSaysWhatItHolds) {
+  save({.tabs = {{"name='People'", row(text("Name")) + row(text("Bram Peeters"))}}});
+  EXPECT_EQ(read("Book")["rows"], parsed(R"([["B***"]])"));
+}
+
 }  // namespace
 }  // namespace erp_bridge::test
