@@ -15,6 +15,7 @@
 #include "backends/common/deadline.h"
 #include "backends/common/files.h"
 #include "backends/knowledge/document.h"
+#include "backends/knowledge/page_layout.h"
 
 namespace erp_bridge::knowledge {
 namespace {
@@ -38,7 +39,8 @@ class Converter {
     posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    const std::array<const char*, 6> words = {"pdftotext", "-enc", "UTF-8", "-", "-", nullptr};
+    const std::array<const char*, 7> words = {"pdftotext", "-layout", "-enc", "UTF-8",
+                                              "-",         "-",       nullptr};
     const std::array<char*, 1> environment = {nullptr};
     const int failure = posix_spawnp(&id_, words[0], &actions, nullptr,
                                      const_cast<char* const*>(words.data()), environment.data());
@@ -81,7 +83,11 @@ std::string read_pdf(std::string_view bytes) {
   const Deadline deadline({kMostSeconds});
   std::string text;
   std::array<char, 65536> chunk;
-  while (text.size() <= 2 * kMaxTextBytes) {
+  while (true) {
+    // Much of it is the spaces that lay it out.
+    if (text.size() > 4 * kMaxTextBytes) {
+      throw Error("it has more than the limit of {} MB of text. Split it.", kMaxTextBytes >> 20);
+    }
     if (deadline.over())
       throw Error("pdftotext took more than {} s on it. Split it.", kMostSeconds);
     pollfd readable{.fd = output.get(), .events = POLLIN};
@@ -94,7 +100,7 @@ std::string read_pdf(std::string_view bytes) {
     }
     text.append(chunk.data(), static_cast<size_t>(length));
   }
-  return text;
+  return in_reading_order(text);
 }
 
 }  // namespace erp_bridge::knowledge

@@ -12,7 +12,11 @@ QuestionReader::QuestionReader(Analyzer& analyzer) : analyzer_(analyzer) {
     general_.insert(std::move(term));
   }
   for (const std::string_view words : split(vocabulary::kSynonyms, ',')) {
-    const std::vector<std::string> group = analyzer_.terms_of(words);
+    std::vector<std::string> group;
+    for (const std::string_view each : split(words, ' ')) {
+      const std::string term = join(analyzer_.terms_of(each), " ");
+      if (!term.empty()) group.push_back(term);
+    }
     for (const std::string& term : group) {
       std::vector<std::string>& others = synonyms_[term];
       std::ranges::copy_if(group, std::back_inserter(others), [&](const std::string& other) {
@@ -24,6 +28,20 @@ QuestionReader::QuestionReader(Analyzer& analyzer) : analyzer_(analyzer) {
 
 bool QuestionReader::is_general(const std::string& term) const {
   return term.size() <= 1 || is_digit(term.front()) || general_.contains(term);
+}
+
+// Empty unless the documents have the word's two halves as a phrase.
+std::string QuestionReader::as_two_words(
+    const std::string& word, const std::function<bool(const std::string& term)>& is_indexed) {
+  constexpr size_t kShortestPart = 3;
+  if (!std::ranges::all_of(word, is_letter)) return "";
+  for (size_t cut = kShortestPart; cut + kShortestPart <= word.size(); ++cut) {
+    const std::string first = analyzer_.term_of(word.substr(0, cut));
+    const std::string second = analyzer_.term_of(word.substr(cut));
+    if (!first.empty() && !second.empty() && is_indexed(first + " " + second))
+      return first + " " + second;
+  }
+  return "";
 }
 
 std::vector<Keyword> QuestionReader::read(
@@ -47,6 +65,16 @@ std::vector<Keyword> QuestionReader::read(
         keyword = {.word = words[i] + words[i + 1], .term = joined};
         ++i;
       }
+    }
+    if (!is_general(keyword.term) && !synonyms_.contains(keyword.term) &&
+        !is_indexed(keyword.term)) {
+      if (std::string phrase = as_two_words(keyword.word, is_indexed); !phrase.empty())
+        keyword.term = std::move(phrase);
+    }
+    // "annual leave" is one thing, if the documents call it otherwise.
+    if (const std::string phrase = keyword.term + " " + term_at(i + 1);
+        synonyms_.contains(phrase) && !is_indexed(phrase)) {
+      keyword = {.word = keyword.word + " " + words[++i], .term = phrase};
     }
     if (is_asked(keyword.term)) continue;
     keyword.is_verb = is_verb;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "backends/knowledge/phrases.h"
+
 namespace erp_bridge::knowledge {
 namespace {
 
@@ -56,12 +58,14 @@ double Matches::frequency_in(uint32_t passage) const {
   return found != occurrences.end() && found->passage == passage ? found->frequency : 0;
 }
 
-Matches find_matches(Keyword keyword, Index& index, const Totals& totals) {
+Matches find_matches(Keyword keyword, Index& index, Analyzer& analyzer, const Totals& totals) {
   Matches matches{std::move(keyword)};
-  add_occurrences(matches.occurrences, index.postings(matches.keyword.term), 1, totals);
+  add_occurrences(matches.occurrences, postings_of(matches.keyword.term, index, analyzer), 1,
+                  totals);
   const size_t exact = matches.occurrences.size();
   for (const std::string& synonym : matches.keyword.synonyms) {
-    add_occurrences(matches.occurrences, index.postings(synonym), kSynonymWeight, totals);
+    add_occurrences(matches.occurrences, postings_of(synonym, index, analyzer), kSynonymWeight,
+                    totals);
   }
   const auto passages = static_cast<double>(totals.passages);
   matches.idf =

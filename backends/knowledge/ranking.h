@@ -31,7 +31,7 @@ struct Ranked {
   double score = 0;
 };
 
-Matches find_matches(Keyword keyword, Index& index, const Totals& totals);
+Matches find_matches(Keyword keyword, Index& index, Analyzer& analyzer, const Totals& totals);
 
 // The best first.
 std::vector<Ranked> rank(const std::vector<Matches>& question, size_t most);

@@ -35,7 +35,11 @@ constexpr double kLeastCoverage = 0.1;
 bool is_subject(const Matches& matches) { return !matches.keyword.is_general; }
 
 bool stands_for(const std::string& term, const Keyword& keyword) {
-  return term == keyword.term || std::ranges::count(keyword.synonyms, term) > 0;
+  const auto has_term = [&](std::string_view phrase) {
+    const size_t space = phrase.find(' ');
+    return phrase.substr(0, space) == term || phrase.substr(space + 1) == term;
+  };
+  return has_term(keyword.term) || std::ranges::any_of(keyword.synonyms, has_term);
 }
 
 // For each keyword, whether it is in the heading or close to another one.
@@ -93,6 +97,17 @@ bool is_on_subject(uint32_t passage, const std::vector<Matches>& question) {
   return std::ranges::none_of(question, is_subject) ||
          std::ranges::any_of(question, [&](const Matches& matches) {
            return is_subject(matches) && matches.frequency_in(passage) > 0;
+         });
+}
+
+bool is_about_another_kind(uint32_t passage, uint32_t best, const std::vector<Matches>& question) {
+  return std::ranges::count_if(question, is_subject) == 2 &&
+         std::ranges::all_of(question,
+                             [&](const Matches& matches) {
+                               return !is_subject(matches) || matches.frequency_in(best) > 0;
+                             }) &&
+         std::ranges::any_of(question, [&](const Matches& matches) {
+           return matches.keyword.is_qualifier && matches.frequency_in(passage) == 0;
          });
 }
 

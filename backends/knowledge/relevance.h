@@ -23,4 +23,8 @@ bool answers(const Candidate& candidate, const std::vector<Matches>& question,
 // ones.
 bool is_on_subject(uint32_t passage, const std::vector<Matches>& question);
 
+// For a question about one kind of a thing, such as "paternity leave": whether `best` has both
+// words and `passage` lacks the first.
+bool is_about_another_kind(uint32_t passage, uint32_t best, const std::vector<Matches>& question);
+
 }  // namespace erp_bridge::knowledge

@@ -48,16 +48,17 @@ inline constexpr std::string_view kGeneralWords =
     "option "
     "organisation organization pay people permitted person place plan policy possible procedure "
     "process "
-    "program programme provide put quantity question quickly rather really reason receive "
+    "program programme provide put quantity question quickly rate rather really reason receive "
     "recommend regarding regular related request require requirement right rule said say scheme "
     "see send set several show soon sort specific spend staff start still stuff suppose sure take "
     "taken "
     "talk tell thank thing think time today told tomorrow took try type typical upcoming use "
     "usual want way week weekly well went whenever whole wonder work worker year yes yesterday";
 
-// Words that staff use for one another, in groups that end at a comma.
+// Words that staff use for one another, in groups that end at a comma. A _ joins a phrase.
 inline constexpr std::string_view kSynonyms =
-    "vacation holiday pto,sick ill illness sickness unwell,salary wage pay compensation,pay "
+    "vacation holiday pto annual_leave time_off,sick ill illness sickness unwell,salary wage pay "
+    "compensation,pay "
     "compensate,reimburse refund,resign quit resignation,dismiss dismissal fired terminate "
     "sacked,colleague coworker teammate,customer client,supplier vendor,manager supervisor "
     "boss,laptop computer,phone mobile cellphone smartphone,bike bicycle,car vehicle,flight fly "

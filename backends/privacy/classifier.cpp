@@ -103,13 +103,13 @@ Classification classify_detail(const ColumnEvidence& column, const Words& words,
   }
   static const Terms address_tables("*address addresses *adresse adressen direccion direcciones");
   static const Terms lines("line zeile ligne linea");
-  if (const auto match = words.find(lines);
-      match && Words(column.table).has(address_tables)) {
+  if (const auto match = words.find(lines); match && Words(column.table).has(address_tables)) {
     return because_of(DataClass::kStreet, *match);
   }
   if (subject != Subject::kPeople) return {};
   static const Terms earnings("gross net brutto netto bruto brut neto");
-  if (const auto match = words.find(earnings); match && words.first_clause().without(earnings).empty()) {
+  if (const auto match = words.find(earnings);
+      match && words.first_clause().without(earnings).empty()) {
     return because_of(DataClass::kPay, *match);
   }
   for (const auto& [data_class, terms] :
@@ -181,8 +181,8 @@ Classification classify(const ColumnEvidence& column) {
                         by_content.data_class == DataClass::kStreet ||
                         by_content.data_class == DataClass::kNationalId ||
                         by_content.data_class == DataClass::kIpAddress;
-  const bool names_a_thing = words.has(things) || (words.without(kNames).empty() &&
-                                                   Words(column.table).ends_with(things));
+  const bool names_a_thing =
+      words.has(things) || (words.without(kNames).empty() && Words(column.table).ends_with(things));
   const bool is_known =
       by_name.data_class != DataClass::kOrdinary && by_content.data_class == DataClass::kPersonName;
   static const Terms papers("invoice order po period rechnung facture factura number no nr");

@@ -15,7 +15,8 @@ const Terms kAbout(
     "provider domain brand model currency frequency policy attempts expiry expires expiration exp "
     "lastfour sent opened clicked bounced changed updated at city country state region province "
     "zip zipcode postal postcode town web url site website rate cost fee price amount sales orders "
-    "used usage typ art anzahl stadt ort plz land ville pays tipo ciudad pais provincia date datum fecha");
+    "used usage typ art anzahl stadt ort plz land ville pays tipo ciudad pais provincia date datum "
+    "fecha");
 // These are so before it too: `has_phone`. "Website password" is a password.
 const Terms kLeading(
     "is has type count total avg average sum length used cost fee price amount rate opt optin "
@@ -111,7 +112,9 @@ bool holds_numbers(const ColumnEvidence& column) {
 
 bool holds_flags(const ColumnEvidence& column) { return all_values(column, is_flag); }
 
-bool holds_dialable_digits(const ColumnEvidence& column) { return most_values(column, is_dialable); }
+bool holds_dialable_digits(const ColumnEvidence& column) {
+  return most_values(column, is_dialable);
+}
 
 bool can_hold(DataClass data_class, const Words& words, const Words::Match& match,
               const ColumnEvidence& column) {
@@ -121,7 +124,8 @@ bool can_hold(DataClass data_class, const Words& words, const Words::Match& matc
     static const Terms others("is has flag country discount offer sent");
     return !after.has(others) && (!before.has(others) || most_values(column, starts_with_date));
   }
-  if (column.kind == ValueKind::kDate || is_about_it(data_class, words, match, column)) return false;
+  if (column.kind == ValueKind::kDate || is_about_it(data_class, words, match, column))
+    return false;
   static const Terms as_a_part("incl including excl excluding without before after");
   if (data_class == DataClass::kPay && before.ends_with(as_a_part)) return false;
   const bool is_key = after.has(kKeys) || before.ends_with(kKeys);

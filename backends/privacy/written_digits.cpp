@@ -53,10 +53,9 @@ bool starts_with_hours(std::string_view text) {
 }
 
 bool starts_with_period(std::string_view text) {
-  constexpr auto kPeriods =
-      names("99.99~99.99.99", "99.99.~99.99.99", "99.99~99.99.Y99", "99.99.~99.99.Y99",
-            "99/99~99/99/99", "99/99~99/99/Y99", "99/Y99~99/Y99", "99.Y99~99.Y99",
-            "99-99-99-99-99-99");
+  constexpr auto kPeriods = names("99.99~99.99.99", "99.99.~99.99.99", "99.99~99.99.Y99",
+                                  "99.99.~99.99.Y99", "99/99~99/99/99", "99/99~99/99/Y99",
+                                  "99/Y99~99/Y99", "99.Y99~99.Y99", "99-99-99-99-99-99");
   return starts_with_date(text) || fits_any(text, kPeriods) || starts_with_hours(text);
 }
 
@@ -87,8 +86,10 @@ bool follows_reference_label(std::string_view before) {
   const std::string near = lower_end_of(before);
   for (std::string_view rest = near;;) {
     rest = rest.substr(0, rest.find_last_not_of(" .:#") + 1);
-    const std::string_view word(std::find_if_not(rest.rbegin(), rest.rend(), is_letter).base(), rest.end());
-    if (word != "no" && word != "nr" && word != "number") return std::ranges::count(kLabels, word) > 0;
+    const std::string_view word(std::find_if_not(rest.rbegin(), rest.rend(), is_letter).base(),
+                                rest.end());
+    if (word != "no" && word != "nr" && word != "number")
+      return std::ranges::count(kLabels, word) > 0;
     rest.remove_suffix(word.size());
   }
 }
@@ -107,8 +108,10 @@ bool is_national_mobile(std::string_view digits) {
   const std::string_view start = digits.substr(0, 3);
   const bool is_german = start >= "015" && start <= "017";
   if (digits.find("0000") != std::string_view::npos) return false;
-  if (digits.size() == 10) return (start >= "040" && start <= "049") || (start >= "060" && start <= "079");
-  return (digits.size() == 11 && (is_german || start.starts_with("07"))) || (digits.size() == 12 && is_german);
+  if (digits.size() == 10)
+    return (start >= "040" && start <= "049") || (start >= "060" && start <= "079");
+  return (digits.size() == 11 && (is_german || start.starts_with("07"))) ||
+         (digits.size() == 12 && is_german);
 }
 
 // `shape` is the number with each digit written as 9.
@@ -122,9 +125,11 @@ bool is_written_as_phone(std::string_view number, std::string_view shape, size_t
   const size_t area_code = shape.find_first_not_of('9');
   // 00 is followed by a country's code and a whole number.
   const size_t fewest = number.starts_with("00") ? 11 : 9;
-  const bool fits = shape.ends_with("999-999-9999") || shape == "999.999.9999" ? digits <= 11
-                    : area_code == std::string_view::npos ? is_national_mobile(number)
-                    : number.starts_with('0') && digits >= fewest && area_code >= 2 && area_code <= 5;
+  const bool fits =
+      shape.ends_with("999-999-9999") || shape == "999.999.9999" ? digits <= 11
+      : area_code == std::string_view::npos
+          ? is_national_mobile(number)
+          : number.starts_with('0') && digits >= fewest && area_code >= 2 && area_code <= 5;
   const bool is_spaced = number.find(' ') != std::string_view::npos;
   return fits && !is_numbered_by_year(number) && (is_spaced || !follows_reference_label(before));
 }

@@ -1,7 +1,10 @@
 #include "backends/sheets/cell_format.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "backends/common/error.h"
 #include "backends/common/text.h"
@@ -37,6 +40,66 @@ bool is_plain(std::string_view stored) {
          std::ranges::all_of(stored.substr(point + 1), is_digit);
 }
 
+// Of [$€-407]. A sign that several countries use for their own money gets the country's: $ (CAD).
+std::string currency_in_brackets(std::string_view inside) {
+  constexpr auto kShared = names("$", "kr", "kr.", "¥", "￥", "Rs", "Rs.", "₨");
+  static const std::map<std::string_view, std::string_view> by_locale = {
+      {"409", "USD"},   {"540A", "USD"},  {"EN-US", "USD"}, {"1009", "CAD"}, {"C0C", "CAD"},
+      {"EN-CA", "CAD"}, {"FR-CA", "CAD"}, {"C09", "AUD"},   {"1409", "NZD"}, {"80A", "MXN"},
+      {"4809", "SGD"},  {"1004", "SGD"},  {"41D", "SEK"},   {"414", "NOK"},  {"814", "NOK"},
+      {"406", "DKK"},   {"40F", "ISK"},   {"411", "JPY"},   {"804", "CNY"}};
+  const size_t dash = std::min(inside.find('-'), inside.size());
+  const std::string_view sign = trim(inside.substr(0, dash));
+  const size_t start = inside.find_first_not_of("-0", dash);
+  if (start == std::string_view::npos || std::ranges::count(kShared, sign) == 0)
+    return std::string(sign);
+  const std::string locale = ascii_upper(inside.substr(start));
+  const auto known = by_locale.find(locale);
+  return fmt::format("{} ({})", sign, known != by_locale.end() ? known->second : locale);
+}
+
+// A known name, a code of three capitals, or what starts with a currency's sign.
+bool is_currency(std::string_view text) {
+  utf8proc_int32_t first = 0;
+  utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+                   &first);
+  return currency_named(text) != 0 || utf8proc_category(first) == UTF8PROC_CATEGORY_SC ||
+         (text.size() == 3 &&
+          std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; }));
+}
+
+// The format without its quotes and escapes, if it is zeros with only fixed text among or before
+// them: 00000, 00000\-0000, "A"000.
+std::string code_pattern_of(std::string_view code) {
+  std::string pattern;
+  bool quoted = false;
+  for (size_t i = 0; i < code.size() && (quoted || code[i] != ';'); ++i) {
+    if (code[i] == '"') {
+      quoted = !quoted;
+      continue;
+    }
+    const bool is_fixed = quoted || (code[i] == '\\' && ++i < code.size());
+    if (i == code.size() ||
+        (is_fixed ? code[i] == '0'
+                  : std::string_view("0- ()").find(code[i]) == std::string_view::npos)) {
+      return "";
+    }
+    pattern += code[i];
+  }
+  return pattern.ends_with('0') && std::ranges::count(pattern, '0') > 1 ? pattern : "";
+}
+
+// The first zero takes the digits that the others have no room for.
+std::string filled_in(std::string pattern, std::string_view digits) {
+  const size_t first = pattern.find('0');
+  for (size_t at = pattern.size(); at-- > 0 && !digits.empty();) {
+    if (pattern[at] != '0') continue;
+    pattern[at] = digits.back();
+    digits.remove_suffix(1);
+  }
+  return pattern.insert(first, digits);
+}
+
 }  // namespace
 
 CellFormat CellFormat::built_in(unsigned id) {
@@ -47,11 +110,9 @@ CellFormat CellFormat::built_in(unsigned id) {
   return {is_date ? Shows::kDate : Shows::kNumber};
 }
 
-CellFormat CellFormat::parse(std::string_view code) {
-  CellFormat format;
-  if (code.size() > 1 && code.find_first_not_of('0') == std::string_view::npos) {
-    format.padded_to = code.size();
-  }
+CellFormat CellFormat::parse(std::string_view code, Grid& grid) {
+  CellFormat format{.code_pattern = code_pattern_of(code)};
+  std::string currency;
   std::string symbols;  // those that stand for parts of the value
   std::string literal;
   const auto take_until = [&](char end) {
@@ -66,7 +127,7 @@ CellFormat CellFormat::parse(std::string_view code) {
       literal += take_until('"');
     } else if (c == '[') {
       const std::string_view inside = take_until(']');
-      if (inside.starts_with('$')) literal += inside.substr(1, inside.find('-') - 1);  // [$€-407]
+      if (inside.starts_with('$')) currency += currency_in_brackets(inside.substr(1));
       if (inside.find_first_not_of("hHmMsS") == std::string_view::npos) {
         format.shows = Shows::kDuration;
       }
@@ -83,20 +144,22 @@ CellFormat CellFormat::parse(std::string_view code) {
   if (format.shows == Shows::kDuration) return format;
   if (has("hs")) return {has("dy") ? Shows::kDateAndTime : Shows::kTime};
   if (has("dmy")) return {Shows::kDate};
-  format.currency = currency_named(trim(literal));
+  if (currency.empty() && currency_named(trim(literal)) != 0) format.code_pattern.clear();
+  if (currency.empty() && format.code_pattern.empty() && is_currency(trim(literal)))
+    currency = trim(literal);
+  format.currency = grid.add_currency(excerpt(currency));
   return format;
 }
 
 void add_number(Grid& grid, Address address, std::string_view stored, const CellFormat& format,
                 bool counts_from_1904) {
+  if (!format.code_pattern.empty() && std::ranges::all_of(stored, is_digit)) {
+    const std::string code = filled_in(format.code_pattern, stored);
+    if (code != stored) return grid.add(address, Kind::kText, code);
+  }
   if (format.shows == Shows::kNumber && is_plain(stored)) {
-    if (stored.size() < format.padded_to && std::ranges::all_of(stored, is_digit)) {
-      grid.add(address, Kind::kText,
-               std::string(format.padded_to - stored.size(), '0').append(stored));
-    } else {
-      grid.add(address, is_code(stored) ? Kind::kText : Kind::kNumber, stored, format.currency);
-    }
-    return;
+    return grid.add(address, is_code(stored) ? Kind::kText : Kind::kNumber, stored,
+                    format.currency);
   }
   const std::optional<double> value = to_double(trim(stored));
   if (!value) {

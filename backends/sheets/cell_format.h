@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "backends/sheets/grid.h"
@@ -12,10 +13,10 @@ struct CellFormat {
 
   Shows shows = Shows::kNumber;
   Currency currency = 0;
-  size_t padded_to = 0;  // 5 for the format 00000
+  std::string code_pattern;  // of a format that makes a code of the number: 00000-0000
 
   static CellFormat built_in(unsigned id);
-  static CellFormat parse(std::string_view code);
+  static CellFormat parse(std::string_view code, Grid& grid);  // which learns its currency
 };
 
 // Adds the number as the format means it. `stored` is the number as the workbook has it; a date is

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <bitset>
+#include <set>
 
 #include "backends/common/text.h"
+#include "backends/sheets/dotted_codes.h"
 #include "backends/sheets/written_date.h"
 
 namespace erp_bridge::sheets {
@@ -21,7 +23,9 @@ void for_each_cell(AnyGrid& grid, const Table& table, Visit visit) {
   for (uint32_t i = 0; i < table.columns.size(); ++i)
     index_of[table.columns[i].position - first] = i;
   for (const uint32_t line : table.lines) {
-    for (auto& cell : grid.cells(line)) visit(index_of[cell.column - first], cell, line);
+    for (auto& cell : grid.cells(line)) {
+      if (cell.length > 0) visit(index_of[cell.column - first], cell, line);
+    }
   }
 }
 
@@ -57,6 +61,7 @@ struct Survey {
   size_t words = 0;
   size_t codes = 0;
   bool has_fractions = false;
+  bool has_final_zeros = false;  // after a mark, as in 4000.10
   bool has_percentages = false;
   bool has_ambiguous_comma = false;
   std::bitset<256> currencies;
@@ -81,6 +86,7 @@ struct Survey {
       ++numbers;
       currencies.set(number->currency);
       has_fractions |= number->fits_point != number->fits_comma;
+      has_final_zeros |= text.ends_with('0') && text.find_first_of(".,") != std::string_view::npos;
       has_percentages |= number->percent;
       point.add(number->fits_point, number->fits_comma);
       if (!number->is_ambiguous()) return;
@@ -122,19 +128,42 @@ bool is_numeric(const Survey& survey, const Column& column) {
          !holds_identifiers(column);
 }
 
-void plan_numbers(Plan& plan, Column& column, Survey& survey, Votes table, DecimalMark fallback,
-                  char separator) {
+std::string_view sign_of(std::string_view currency) {
+  return currency.substr(0, currency.find(" ("));
+}
+
+// A bare $ beside $ (USD) is no second currency.
+std::set<std::string_view> currencies_of(const Grid& grid, const Survey& survey) {
+  std::set<std::string_view> found;
+  for (size_t i = 1; i < survey.currencies.size(); ++i) {
+    if (!survey.currencies[i]) continue;
+    found.insert(grid.name_of(static_cast<Currency>(i)));
+  }
+  for (const std::string_view name : std::set(found)) {
+    if (sign_of(name) != name) found.erase(sign_of(name));
+  }
+  return found;
+}
+
+void plan_numbers(Plan& plan, Column& column, const Survey& survey, Votes table,
+                  DecimalMark fallback, const Grid& grid, std::span<const uint32_t> lines) {
+  const char separator = grid.separator;
   plan.numbers = is_numeric(survey, column);
   plan.numbers_as_text = !plan.numbers && (survey.codes > 0 || holds_identifiers(column));
   if (!plan.numbers) return;
-  survey.currencies.reset(0);
-  if (survey.currencies.count() > 1) {
+  const std::set<std::string_view> currencies = currencies_of(grid, survey);
+  if (currencies.size() > 1) {
     plan = {.numbers_as_text = true};
     column.notes.emplace_back("has amounts in several currencies, which are given as text");
     return;
   }
-  for (size_t i = 0; i < survey.currencies.size(); ++i) {
-    if (survey.currencies[i]) column.unit = name_of_currency(static_cast<Currency>(i));
+  if (!currencies.empty()) {
+    column.unit = sign_of(*currencies.begin());
+  } else if (survey.has_final_zeros && holds_dotted_codes(grid, lines, column)) {
+    plan = {.numbers_as_text = true};
+    column.notes.emplace_back(
+        "is given as text, since as numbers its codes would lose a final zero");
+    return;
   }
   if (survey.has_percentages)
     column.notes.emplace_back("has percentages, given as fractions: 5% is 0.05");
@@ -184,8 +213,7 @@ void plan_dates(Plan& plan, Column& column, const Survey& survey, Votes table) {
 void convert(Grid& grid, Cell& cell, const Plan& plan) {
   const std::string_view text = grid.text(cell);
   if (cell.kind == Kind::kNumber && plan.numbers_as_text) {
-    grid.rewrite(cell, Kind::kText,
-                 trim(fmt::format("{} {}", text, name_of_currency(cell.currency))));
+    grid.rewrite(cell, Kind::kText, trim(fmt::format("{} {}", text, grid.name_of(cell.currency))));
   }
   if (cell.kind != Kind::kText || plan.numbers_as_text) return;
   if (const auto number = plan.numbers ? WrittenNumber::parse(text) : std::nullopt) {
@@ -223,7 +251,7 @@ void type_cells(Grid& grid, Table& table, DecimalMark mark) {
   std::vector<Plan> plans(surveys.size());
   for (size_t i = 0; i < surveys.size(); ++i) {
     Column& column = table.columns[i];
-    plan_numbers(plans[i], column, surveys[i], point, mark, grid.separator);
+    plan_numbers(plans[i], column, surveys[i], point, mark, grid, table.lines);
     plan_dates(plans[i], column, surveys[i], day_first);
     plans[i].booleans = surveys[i].booleans > surveys[i].words;
     if (!surveys[i].first_uncalculated.empty()) {

@@ -16,7 +16,8 @@ void add_table(std::vector<Finding>& findings, const Tab& tab, const Table& tabl
   };
   const Protection protection(tab, policy);
   if (const auto reason = protection.why_hidden(table)) {
-    return add(Level::kNote, fmt::format("{}!{} is hidden because {}", tab.name, table.area.to_string(), *reason));
+    return add(Level::kNote, fmt::format("{}!{} is hidden because {}", tab.name,
+                                         table.area.to_string(), *reason));
   }
   add(Level::kOk,
       fmt::format("{}!{}: {} rows.", tab.name, table.area.to_string(), table.lines.size()));

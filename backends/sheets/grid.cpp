@@ -8,9 +8,13 @@
 
 #include "backends/common/error.h"
 #include "backends/common/text.h"
+#include "backends/sheets/written_number.h"
 
 namespace erp_bridge::sheets {
 namespace {
+
+constexpr size_t kFirstOwnCurrency = 64;
+constexpr size_t kMaxOwnCurrencies = 256 - kFirstOwnCurrency;
 
 // Accented Latin letters, which start with a byte from C3 to CB, are in normal form already.
 bool may_need_normalising(std::string_view text) {
@@ -86,11 +90,27 @@ void Grid::rewrite(Cell& cell, Kind kind, std::string_view text) {
   cell.kind = kind;
 }
 
+Currency Grid::add_currency(std::string_view name) {
+  if (const Currency known = currency_named(name); known != 0 || name.empty()) return known;
+  const auto index =
+      static_cast<size_t>(std::ranges::find(own_currencies_, name) - own_currencies_.begin());
+  if (index == kMaxOwnCurrencies) {
+    throw Error("its formats have more than {} currencies. Split it.", kMaxOwnCurrencies);
+  }
+  if (index == own_currencies_.size()) own_currencies_.emplace_back(name);
+  return static_cast<Currency>(kFirstOwnCurrency + index);
+}
+
+std::string_view Grid::name_of(Currency currency) const {
+  if (currency < kFirstOwnCurrency) return name_of_currency(currency);
+  return own_currencies_.at(currency - kFirstOwnCurrency);
+}
+
 const Cell* Grid::find(size_t line, uint32_t column) const {
   if (line >= lines()) return nullptr;
   const std::span<const Cell> row = cells(line);
   const auto found = std::ranges::lower_bound(row, column, {}, &Cell::column);
-  return found != row.end() && found->column == column ? &*found : nullptr;
+  return found != row.end() && found->column == column && found->length > 0 ? &*found : nullptr;
 }
 
 }  // namespace erp_bridge::sheets

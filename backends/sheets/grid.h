@@ -19,7 +19,7 @@ inline constexpr size_t kMaxTextBytes = size_t{256} << 20;
 enum class Kind : uint8_t { kText, kNumber, kDate, kBoolean };
 constexpr auto enum_names(Kind /*tag*/) { return names("text", "number", "date", "boolean"); }
 
-// See written_number.h. 0 is none.
+// One of those in written_number.h, or one of a grid's own. 0 is none.
 using Currency = uint8_t;
 
 // Stands for a formula whose result the file does not hold.
@@ -40,6 +40,13 @@ class Grid {
   // In reading order. Text is trimmed and its Unicode normalised; a blank one is dropped.
   void add(Address address, Kind kind, std::string_view text, Currency currency = 0);
   void rewrite(Cell& cell, Kind kind, std::string_view text);
+
+  // find() then gives null for it.
+  static void erase(Cell& cell) { cell.length = 0; }
+
+  // A workbook may call a currency anything.
+  Currency add_currency(std::string_view name);
+  std::string_view name_of(Currency currency) const;
 
   size_t lines() const { return lines_.size(); }
   size_t bytes() const { return text_.size() + cells_.size() * sizeof(Cell); }
@@ -73,6 +80,7 @@ class Grid {
   std::string text_;
   std::vector<Cell> cells_;
   std::vector<Line> lines_;
+  std::vector<std::string> own_currencies_;
 };
 
 }  // namespace erp_bridge::sheets

@@ -7,6 +7,8 @@
 #include "backends/common/text.h"
 #include "backends/privacy/classifier.h"
 #include "backends/privacy/free_text.h"
+#include "backends/privacy/subject.h"
+#include "backends/sheets/headings.h"
 #include "backends/sheets/written_date.h"
 #include "backends/sheets/written_number.h"
 
@@ -25,7 +27,8 @@ enum class Role { kNone, kRecord, kDoubtful, kNextTable };
 
 class Layout {
  public:
-  Layout(const Grid& grid, std::string_view sheet) : grid_(grid), sheet_(sheet) {}
+  Layout(const Grid& grid, std::string_view sheet)
+      : grid_(grid), sheet_(sheet), subject_(privacy::subject_of_sheet(sheet)) {}
 
   std::vector<Block> blocks() const {
     std::vector<Block> found;
@@ -82,6 +85,10 @@ class Layout {
     });
   }
 
+  bool could_open_table(size_t line) const {
+    return could_be_header(line) || has_numbered_columns(grid_, line);
+  }
+
   // How many different words of `line` stand in columns where `other` has a value.
   size_t words_against_values(size_t line, size_t other) const {
     std::set<std::string_view> words;
@@ -112,7 +119,7 @@ class Layout {
     const bool shares_the_names = line == current + 1 && widest > 1 && width(line) > 1 &&
                                   has_column_missing_from(line, current) &&
                                   has_column_missing_from(current, line);
-    if ((width(line) <= widest && !shares_the_names) || !could_be_header(line)) return false;
+    if ((width(line) <= widest && !shares_the_names) || !could_open_table(line)) return false;
     const size_t body = std::max({width(line + 1), width(line + 2), width(line + 3)});
     if (body == 0) return widest == 1;
     return body > widest && (widest == 1 || heads_values(line) ||
@@ -156,7 +163,7 @@ class Layout {
       widest = std::max(widest, width(line));
     }
     Block block{.begin = begin};
-    if (!could_be_header(header)) return block;
+    if (!could_open_table(header)) return block;
     block.header = header;
     if (header > begin && width(header - 1) > 1 && !grid_.has_gap_before(header) &&
         could_be_header(header - 1)) {
@@ -169,7 +176,8 @@ class Layout {
   privacy::DataClass class_named_by(const Cell& cell) const {
     constexpr size_t kLongestName = 40;
     if (cell.length > kLongestName) return privacy::DataClass::kOrdinary;
-    return privacy::classify({sheet_, grid_.text(cell)}).data_class;
+    return privacy::classify({.table = sheet_, .name = grid_.text(cell), .subject = subject_})
+        .data_class;
   }
 
   // "Email", "Phone" and "Manager" are too common as values to count.
@@ -204,6 +212,8 @@ class Layout {
         (!apart && std::ranges::any_of(grid_.cells(line), starts_as_value))) {
       return Role::kRecord;
     }
+    if (apart && has_numbered_columns(grid_, line) && starts_with_column_name(grid_, line))
+      return Role::kNextTable;
     const size_t last = block.lines.back();
     const size_t header = block.header.value_or(last);
     const size_t clashes = words_against_values(line, last);
@@ -214,8 +224,11 @@ class Layout {
     const bool changes_shape = words_against_values(line + 1, last) > 0 ||
                                words_against_values(last, line + 1) > 0 ||
                                width(line) > std::max(width(header), width(last));
-    const bool is_personal = names_personal_data(line);
-    const bool is_likely = clashes > 1 || (clashes > 0 && (is_personal || titled)) ||
+    const bool is_named = has_only_column_names(grid_, line);
+    if (apart && is_named && heads) return Role::kNextTable;
+    const bool is_personal = is_named || names_personal_data(line);
+    const bool is_likely = is_named || (clashes > 0 && starts_with_column_name(grid_, line)) ||
+                           clashes > 1 || (clashes > 0 && (is_personal || titled)) ||
                            (changes_shape && (clashes > 0 || heads));
     // A record taken for a header would be shown, and would end the protection of its columns.
     const auto is_protected = [&](const Cell& cell) {
@@ -245,6 +258,7 @@ class Layout {
 
   const Grid& grid_;
   std::string_view sheet_;
+  privacy::Subject subject_;
 };
 
 }  // namespace

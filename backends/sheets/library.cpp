@@ -35,8 +35,8 @@ std::shared_ptr<const Sheet> Library::sheet(const Tab& tab, const Deadline& dead
     if (!tab.problem.empty()) throw Error("{}", tab.problem);
     // The name of a workbook's only tab leaves out the tab's own title.
     const std::string name = tab.name.ends_with(tab.title) ? tab.name : tab.name + "/" + tab.title;
-    auto sheet = std::make_shared<const Sheet>(
-        Sheet::understand(source_->read(tab, deadline), name, mark_));
+    auto sheet =
+        std::make_shared<const Sheet>(Sheet::understand(source_->read(tab, deadline), name, mark_));
     keep({tab.name, tab.version, Deadline::Clock::now(), sheet});
     return sheet;
   } catch (const Error& error) {

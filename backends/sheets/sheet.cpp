@@ -11,6 +11,7 @@
 #include "backends/privacy/subject.h"
 #include "backends/sheets/column_types.h"
 #include "backends/sheets/layout.h"
+#include "backends/sheets/total_label.h"
 #include "backends/sheets/totals.h"
 
 namespace erp_bridge::sheets {
@@ -91,9 +92,11 @@ privacy::Subject subject_of(const Grid& grid, const Block& block, std::string_vi
   std::vector<privacy::ColumnEvidence> columns;
   for (const auto& [position, sample] : samples) {
     const Cell* cell = block.header ? grid.find(*block.header, position) : nullptr;
-    if (cell != nullptr) columns.push_back({sheet, grid.text(*cell).substr(0, kLongestName), sample});
+    if (cell != nullptr)
+      columns.push_back({sheet, grid.text(*cell).substr(0, kLongestName), sample});
   }
-  return privacy::subject_of_sheet(join(titles_of(grid, block), "/") + "/" + std::string(sheet), columns);
+  return privacy::subject_of_sheet(join(titles_of(grid, block), "/") + "/" + std::string(sheet),
+                                   columns);
 }
 
 std::vector<Column> columns_of(const Grid& grid, const Block& block, std::string_view sheet) {
@@ -118,13 +121,16 @@ std::vector<Column> columns_of(const Grid& grid, const Block& block, std::string
       labels.push_back(label_spanning(grid, block.header, position));
     }
     for (const std::string& label : labels) {
-      if (is_ordinary(column)) column.classification = privacy::classify({.table = sheet, .name = label, .sample = sample, .subject = subject});
+      if (is_ordinary(column))
+        column.classification = privacy::classify(
+            {.table = sheet, .name = label, .sample = sample, .subject = subject});
     }
     for (const size_t line : block.possible_headers) {
       const std::string label = label_at(grid, line, position);
       if (!is_ordinary(column) || label.empty()) continue;
       const std::array below = {label_at(grid, line + 1, position)};
-      column.classification = privacy::classify({.table = sheet, .name = label, .subject = subject});
+      column.classification =
+          privacy::classify({.table = sheet, .name = label, .subject = subject});
       if (is_ordinary(column)) column.classification = privacy::classify({sheet, label, below});
     }
     columns.push_back(std::move(column));

@@ -123,15 +123,15 @@ class Workbook {
       return attribute(tab, "name").value() == name;
     }));
     if (part.empty()) throw Error("its tabs have just changed. Try again.");
+    Grid grid;
     for (const office::Relationship& link : links_) {
-      if (link.kind == "styles") read_formats(package_.xml(link.part).document_element());
+      if (link.kind == "styles") read_formats(package_.xml(link.part).document_element(), grid);
       if (link.kind != "sharedStrings") continue;
       for_each_child(package_.bytes(link.part), "sst", "si", deadline, [&](pugi::xml_node item) {
         if (strings_.size() == kMaxCells) throw Error("it has over {} texts. Split it.", kMaxCells);
         strings_.push_back(text_of(item));
       });
     }
-    Grid grid;
     Address at;
     for_each_child(package_.bytes(part), "sheetData", "row", deadline, [&](pugi::xml_node row) {
       at = {0, row.attribute("r").as_uint(at.row + 1)};
@@ -149,11 +149,11 @@ class Workbook {
     return visible && link != links_.end() && link->kind == "worksheet" ? link->part : "";
   }
 
-  void read_formats(pugi::xml_node styles) {
+  void read_formats(pugi::xml_node styles, Grid& grid) {
     std::map<unsigned, CellFormat> custom;
     for (const auto format : child(styles, "numFmts")) {
       custom[format.attribute("numFmtId").as_uint()] =
-          CellFormat::parse(format.attribute("formatCode").value());
+          CellFormat::parse(format.attribute("formatCode").value(), grid);
     }
     for (const auto style : child(styles, "cellXfs")) {
       if (style.type() != pugi::node_element) continue;

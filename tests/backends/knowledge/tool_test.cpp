@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "tests/support/bridge.h"
 #include "tests/support/checks.h"
@@ -167,6 +168,56 @@ TEST_F(Folder, ReadsPdfsOncePdftotextIsThere) {
   const std::string report = doctor();
   EXPECT_TRUE(has(report, "scan.pdf is not searched: it has no text"));
   EXPECT_TRUE(has(report, "torn.pdf is not searched: it is damaged"));
+}
+
+TEST_F(Folder, PhrasesAndCompoundsAreUnderstood) {
+  scratch.write("kb/leave.md",
+                "# Absence\n## Annual leave\nYou get 25 days of paid annual leave. Five may be "
+                "carried over.\n## Parental leave\nPartners get 4 weeks.");
+  scratch.write("kb/costs.md",
+                "# Expenses\nKeep receipts for the car. Mileage is paid at 0.42 per km. No pet "
+                "travels free.");
+  scratch.write("kb/notice.md", "# Leaving\nNotice is one month. Pay day is the 25th.");
+  Bridge bridge(settings());
+  for (const auto& [question, heading] :
+       Variables{{"how many vacation days do I get", "Absence > Annual leave"},
+                 {"can I carry over holidays", "Absence > Annual leave"},
+                 {"how much time off do I get", "Absence > Annual leave"},
+                 {"what is the mileage rate", "Expenses"},
+                 {"when is payday", "Leaving"},
+                 {"paternity leave", "Absence > Parental leave"}}) {
+    EXPECT_EQ(pluck(ask(bridge, question)["results"], "heading"), Json{heading}) << question;
+  }
+  EXPECT_EQ(sources(bridge, "carpet"), Json::array());
+}
+
+TEST_F(Folder, APdfKeepsItsTableRowsAndItsColumnsOfProse) {
+  if (!fs::exists("/usr/bin/pdftotext")) GTEST_SKIP() << "pdftotext is not installed";
+  const auto page_of = [](const std::vector<std::vector<std::string>>& rows, int width) {
+    std::string text;
+    for (int y = 700; const auto& row : rows) {
+      for (int x = 50; const std::string& cell : row) {
+        text += fmt::format(") Tj 1 0 0 1 {} {} Tm ({}", std::exchange(x, x + width), y, cell);
+      }
+      y -= 14;
+    }
+    return pdf_with(text);
+  };
+  scratch.write(
+      "kb/a.pdf",
+      page_of(
+          {{"Limits"}, {}, {"City", "Hotel", "Meals"}, {"Paris", "", "55"}, {"Berlin", "150", ""}},
+          150));
+  scratch.write("kb/b.pdf",
+                page_of({{"The kettle is descaled by the", "Bicycles are kept in the shed"},
+                         {"person who opens the shop on", "behind the bakery, which is"},
+                         {"the first day of each month.", "locked at the end of the day."}},
+                        260));
+  Bridge bridge(settings());
+  EXPECT_EQ(ask(bridge, "hotel Paris")["results"][0]["text"],
+            "| City | Hotel | Meals |\n| Paris | | 55 |\n| Berlin | 150 | |");
+  EXPECT_TRUE(has(ask(bridge, "kettle")["results"][0]["text"].get<std::string>(),
+                  "shop on\nthe first day of each month.\nBicycles"));
 }
 
 }  // namespace

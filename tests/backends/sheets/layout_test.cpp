@@ -121,5 +121,56 @@ TEST_F(Layout, PayrollIsHiddenUnlessRevealed) {
   EXPECT_EQ(read("Payroll")["total"], 1);
 }
 
+TEST_F(Layout, NumbersCanHeadColumns) {
+  for (const auto& [text, names] : std::vector<std::pair<std::string, Json>>{
+           {"Region,1,2,3\nNorth,100,200,300\nSouth,4,5,6", {"Region", "1", "2", "3"}},
+           {"Sizes\n\nProduct,36,38,40,42\nShirt,1,2,3,4", {"Product", "36", "38", "40", "42"}},
+           {"Region,2025\nNorth,2010\nSouth,3400", {"Region", "2025"}},
+           {"Depot,2025\nNorth,2010\nSouth,3400", {"Depot", "2025"}},
+           {"Depot,2024,2025\nNorth,2010,2010\nSouth,1990,1990", {"Depot", "2024", "2025"}},
+           {"Depot,1,2,3\nNorth,7,2,9", {"Depot", "1", "2", "3"}},
+           {"Tea,1,2,3\nCups,4,5,6", {"A", "B", "C", "D"}},
+           {"Tea,10,20,30\nCups,4,9,6", {"A", "B", "C", "D"}}}) {
+    EXPECT_EQ(names_in(read_csv(text)), names) << text;
+  }
+}
+
+TEST_F(Layout, ATableOfTheSameShapeBelowIsItsOwn) {
+  const Json teams =
+      read_csv("Team,Budget\nA,10\nB,20\nC,5\n\nContact,Mobile\nBram Peeters,0471223344\n");
+  EXPECT_EQ(teams["rows"], parsed(R"([["A",10],["B",20],["C",5]])"));
+  EXPECT_EQ(read("S!A7:B7")["rows"], parsed(R"([["B***","***44"]])"));
+  EXPECT_EQ(read_csv("Team,Budget\nA,10\n\nB,pending\nC,5\n")["total"], 3);
+}
+
+TEST_F(Layout, ARecordThatEqualsTheSumByChanceStays) {
+  for (const auto& [rows, records] : std::map<std::string, int>{
+           {"Acme,100\nTotal Energies,100\nBeta,50", 3},
+           {"Acme,60\nBolt,40\nTotal Energies,100\nBeta,50\nTotal,250", 4},
+           {"Acme,100\nLump sum,100", 2},
+           {"Shell,50\nTotal,50\nEsso,70", 3},
+           {"Acme,100\nTotal,100", 1},
+           {"Acme,60\nBolt,40\nTotal wholesale,100", 2},
+           {"a,1\nb,2\nNorth Total,3\nc,5\nSouth Total,5\nGrand Total,8", 3}}) {
+    EXPECT_EQ(read_csv("Customer,Amount\n" + rows)["total"], records) << rows;
+  }
+}
+
+TEST_F(Layout, ATotalDoesNotTakeTheRecordBesideIt) {
+  const Json expected =
+      parsed(R"([["N",10,"A",1],["S",20,"B",2],[null,null,"C",7],[null,null,"D",9]])");
+  EXPECT_EQ(
+      read_csv(
+          "Region,Target,,Product,Price\nN,10,,A,1\nS,20,,B,2\nTotal,30,,C,7\n,,,D,9\n")["rows"],
+      expected);
+  EXPECT_EQ(
+      read_csv("Region,Target,Product,Price\nN,10,A,1\nS,20,B,2\nTotal,30,C,7\n,,D,9\n")["rows"],
+      expected);
+  EXPECT_EQ(
+      read_csv("Region,Target,,Product,Price\nN,10,,A,1\nS,20,,B,2\nW,5,,Total,3\n")["rows"][2],
+      parsed(R"(["W",5,null,null])"));
+  EXPECT_EQ(read_csv("Region,Plan,,Real\nN,10,,1\nS,20,,2\nTotal,30,,3\n")["total"], 2);
+}
+
 }  // namespace
 }  // namespace erp_bridge::test

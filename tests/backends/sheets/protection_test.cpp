@@ -6,8 +6,9 @@ namespace {
 using Protection = SheetFolder;
 
 TEST_F(Protection, AStaffSheetIsMaskedWhateverElseItsNameSays) {
-  for (const std::string name : {"Staff Jan 2026", "Staff_final", "Employees Q1", "Employee overview",
-        "Staff/Belgium", "Staff 31.12.2025", "HR/Customer service"}) {
+  for (const std::string name :
+       {"Staff Jan 2026", "Staff_final", "Employees Q1", "Employee overview", "Staff/Belgium",
+        "Staff 31.12.2025", "HR/Customer service"}) {
     folder.write(name + ".csv", "Name,Gross,Notes,City\nBram Peeters,3200,burnout,Ghent\n");
     EXPECT_EQ(read(name)["rows"], parsed(R"([["B***","***","***","Ghent"]])")) << name;
   }

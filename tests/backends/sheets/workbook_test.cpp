@@ -164,5 +164,31 @@ TEST_F(Workbook, TheTitleOfItsOnlyTabSaysWhatItHolds) {
   EXPECT_EQ(read("Book")["rows"], parsed(R"([["B***"]])"));
 }
 
+TEST_F(Workbook, DifferentCurrenciesAreNeverOne) {
+  for (const auto& [first, second, rows] : std::vector<std::array<std::string, 3>>{
+           {"0 [$€-407]", "[$￥-411]0", R"j([["1 €"],["2 ￥ (JPY)"]])j"},
+           {"0 [$TRY]", "[$฿-41E]0", R"([["1 TRY"],["2 ฿"]])"},
+           {"0 [$€-407]", R"("₫"0)", R"([["1 €"],["2 ₫"]])"},
+           {"[$$-409]0", "[$$-1009]0", R"j([["1 $ (USD)"],["2 $ (CAD)"]])j"},
+           {"[$$-409]0", R"("$"0)", "[[1],[2]]"},
+           {"0 [$€-407]", "0 [$€-40C]", "[[1],[2]]"}}) {
+    save({.tabs = {{"name='T'", row(text("Amount")) + row(number("1", 2)) + row(number("2", 3))}},
+          .formats = {first, second}});
+    EXPECT_EQ(read("Book")["rows"], parsed(rows)) << first << second;
+  }
+  value_of(number("5", 2), {.formats = {"0 [$THB]"}});
+  EXPECT_EQ(read("Book")["columns"][1]["unit"], "THB");
+}
+
+TEST_F(Workbook, CodesStayAsTheyAreShown) {
+  EXPECT_EQ(value_of(number("1234", 2), {.formats = {R"(00000\-0000)"}}), "00000-1234");
+  EXPECT_EQ(value_of(number("7", 2), {.formats = {R"("INV-"0000)"}}), "INV-0007");
+  EXPECT_EQ(value_of(number("1234", 2), {.formats = {R"(#\ ##0)"}}), 1234);
+  save({.tabs = {{"name='T'", row(text("Post") + text("Price") + text("Account")) +
+                                  row(text("4000.10") + text("2.50") + text("1.10")) +
+                                  row(text("4000.1") + text("2.5") + text("1.25"))}}});
+  EXPECT_EQ(read("Book")["rows"], parsed(R"([["4000.10",2.5,"1.10"],["4000.1",2.5,"1.25"]])"));
+}
+
 }  // namespace
 }  // namespace erp_bridge::test
