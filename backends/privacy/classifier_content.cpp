@@ -103,24 +103,39 @@ bool is_full_name(std::string_view value) {
          given_names.contains(fold(value.substr(0, value.find_first_of(" -"))));
 }
 
-// The classes of the keys in a JSON document.
-bool has_json_key(std::string_view value, bool (*is_wanted)(DataClass)) {
+// By the classes of a JSON document's keys, or of an XML document's elements.
+bool has_key(std::string_view value, bool (*is_wanted)(DataClass)) {
+  const auto is_wanted_name = [&](std::string_view name) {
+    return name.size() <= kLongestDetail && is_wanted(classify({.name = name}).data_class);
+  };
+  if (value.starts_with('<')) {
+    return std::ranges::any_of(split(value, '<'), [&](std::string_view tag) {
+      return tag.starts_with('/') && is_wanted_name(tag.substr(0, tag.find('>')));
+    });
+  }
   if (!value.starts_with('{') && !value.starts_with('[')) return false;
   const std::vector<std::string_view> parts = split(value, '"');
   for (size_t i = 1; i + 1 < parts.size(); ++i) {
-    if (parts[i + 1].starts_with(':') && is_wanted(classify({.name = parts[i]}).data_class)) {
-      return true;
-    }
+    if (parts[i + 1].starts_with(':') && is_wanted_name(parts[i])) return true;
   }
   return false;
 }
 
-bool is_json_with_secret(std::string_view value) {
-  return has_json_key(value, [](DataClass key) { return key == DataClass::kSecret; });
+// Of a list such as {a,b} or ["a","b"]. Any other value is given whole.
+std::string_view first_element(std::string_view value) {
+  const bool is_list = (value.starts_with('{') || value.starts_with('[')) &&
+                       value.find(':') == std::string_view::npos;
+  if (!is_list) return value;
+  value.remove_prefix(std::min(value.size(), value.find_first_not_of("{[\" ")));
+  return value.substr(0, value.find_first_of("\",]}"));
 }
 
-bool is_json_about_person(std::string_view value) {
-  return has_json_key(value, [](DataClass key) {
+bool is_document_with_secret(std::string_view value) {
+  return has_key(value, [](DataClass key) { return key == DataClass::kSecret; });
+}
+
+bool is_document_about_person(std::string_view value) {
+  return has_key(value, [](DataClass key) {
     return key == DataClass::kPersonName ||
            (is_contact_or_identity(key) && key != DataClass::kPhoto);
   });
@@ -141,8 +156,9 @@ constexpr auto kDetectors = std::to_array<Detector>({
     {DataClass::kNationalId, is_national_id, 70, "national identity numbers"},
     {DataClass::kIpAddress, is_ip_address, 70, "IP addresses"},
     {DataClass::kPhone, is_phone, 60, "phone numbers"},
-    {DataClass::kSecret, is_json_with_secret, 20, "JSON with secrets in it"},
-    {DataClass::kPersonalNote, is_json_about_person, 20, "JSON with personal data in it"},
+    {DataClass::kSecret, is_document_with_secret, 0, "JSON or XML with secrets in it"},
+    {DataClass::kPersonalNote, is_document_about_person, 20,
+     "JSON or XML with personal data in it"},
     {DataClass::kStreet, is_street, 60, "street addresses"},
     {DataClass::kPersonName, is_full_name, 50, "people's names"},
 });
@@ -152,12 +168,13 @@ constexpr auto kDetectors = std::to_array<Detector>({
 Classification classify_content(std::span<const std::string> sample) {
   std::vector<std::string_view> values;
   for (const std::string& value : sample) {
-    if (!trim(value).empty()) values.push_back(trim(value));
+    const std::string_view first = first_element(trim(value));
+    if (!first.empty()) values.push_back(first);
   }
   if (values.empty()) return {};
   for (const Detector& detector : kDetectors) {
-    if (std::ranges::count_if(values, detector.matches) * 100 >=
-        std::ssize(values) * detector.percent) {
+    const ptrdiff_t matches = std::ranges::count_if(values, detector.matches);
+    if (matches > 0 && matches * 100 >= std::ssize(values) * detector.percent) {
       return {detector.data_class, "its values look like " + std::string(detector.what)};
     }
   }

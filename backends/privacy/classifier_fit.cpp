@@ -16,7 +16,7 @@ const Terms kAbout(
     "lastfour sent opened clicked bounced changed updated at city country state region province "
     "zip zipcode postal postcode town web url site website rate cost fee price amount sales orders "
     "used usage typ art anzahl stadt ort plz land ville pays tipo ciudad pais provincia date datum "
-    "fecha");
+    "fecha revenue calls minutes visits days opens expense limit");
 // These are so before it too: `has_phone`. "Website password" is a password.
 const Terms kLeading(
     "is has type count total avg average sum length used cost fee price amount rate opt optin "
@@ -73,7 +73,7 @@ bool has_house_number(std::string_view value) {
 // Whether the values are the detail itself, whatever the name's other words say.
 bool values_are(DataClass data_class, const Words& rest, const ColumnEvidence& column) {
   static const Terms labels("type kind brand status provider policy format typ tipo");
-  static const Terms statistics("count avg average sum anzahl");
+  static const Terms statistics("count avg average sum anzahl expense");
   switch (data_class) {
     case DataClass::kSecret:
       return !rest.ends_with(labels) && !std::ranges::all_of(column.sample, is_date_flag_or_count);
@@ -99,7 +99,10 @@ bool is_about_it(DataClass data_class, const Words& words, const Words::Match& m
   if (!has(rest, kAbout) || values_are(data_class, rest, column)) return false;
   const Words before = words.before(match);
   const bool may_be_short = data_class == DataClass::kSecret || data_class == DataClass::kPay;
-  return has(words.rest_of_clause(match), kAbout) || has(before, kLeading) ||
+  // `phone_verified_at` is a time, and `phone_at_work` a phone.
+  static const Terms at("at");
+  const Words after = words.rest_of_clause(match);
+  return has(after.ends_with(at) ? after : after.without(at), kAbout) || has(before, kLeading) ||
          (data_class == DataClass::kStreet && before.ends_with(online)) ||
          all_values(column, may_be_short ? is_date_or_flag : is_date_flag_or_count);
 }
@@ -125,6 +128,11 @@ bool can_hold(DataClass data_class, const Words& words, const Words::Match& matc
     return !after.has(others) && (!before.has(others) || most_values(column, starts_with_date));
   }
   if (column.kind == ValueKind::kDate || is_about_it(data_class, words, match, column))
+    return false;
+  static const Terms counted("tokens");
+  static const Terms of_a_model("input output prompt completion");
+  if (words.ends_with(counted) &&
+      (holds_numbers(column) || (column.sample.empty() && before.has(of_a_model))))
     return false;
   static const Terms as_a_part("incl including excl excluding without before after");
   if (data_class == DataClass::kPay && before.ends_with(as_a_part)) return false;

@@ -14,7 +14,8 @@ const Terms kPeople(
     "mitglied* patienten angestellte* *inhaber *verkaufer *bearbeiter fahrer empfanger employe "
     "salarie utilisateur membre vendeur responsable titulaire destinataire eleve empleado "
     "trabajador trabajadores usuario contacto miembro paciente vendedor vendedores titular "
-    "destinatario alumno");
+    "destinatario alumno reviewer payer beneficiary therapist dentist arzt arzte aerzte "
+    "collaborateur medecin commerciaux medico");
 const Terms kCustomers(
     "*customer cust client buyer partner party parties debtor shopper *kunde *kunden debitor "
     "debitoren kaufer acheteur cliente comprador compradores");
@@ -32,8 +33,7 @@ bool names_people(const Words& words) {
       "belegschaft effectif leads agents drivers parents");
   // In the singular these mostly describe something else: "Lead times", "Parent accounts".
   static const Terms doubtful("parent lead agent driver");
-  static const Terms last_only("personal");
-  return words.has(staff) || words.without(doubtful).has(kPeople) || words.ends_with(last_only);
+  return words.has(staff) || words.without(doubtful).has(kPeople);
 }
 
 bool is_only(const ColumnEvidence& column, const Terms& terms) {
@@ -48,6 +48,16 @@ bool only_people_have(const ColumnEvidence& column) {
          is_only(column, employment);
 }
 
+// Beside `prenom` or `apellidos` alone, `nom` or `nombre` is the other half of a person's name.
+bool has_half_a_name(std::span<const ColumnEvidence> columns) {
+  static const Terms given("firstname prenom vorname voornaam");
+  static const Terms family("lastname surname apellido nachname achternaam");
+  const auto has = [&](const Terms& terms) {
+    return std::ranges::any_of(columns, [&](const auto& column) { return is_only(column, terms); });
+  };
+  return has(given) != has(family) && has(kNames);
+}
+
 // Beside a bare "Name", unless the sheet is known to list something else.
 bool suggests_a_person(const ColumnEvidence& column) {
   static const Terms work("department dept role abteilung afdeling gender");
@@ -58,14 +68,19 @@ bool suggests_a_person(const ColumnEvidence& column) {
 
 }  // namespace
 
-Subject subject_of_table(std::string_view table) {
+Subject subject_of_table(std::string_view table, std::span<const ColumnEvidence> columns) {
   static const Terms padding(
       "dim tbl table master data info detail list profile record archive backup bak old copy "
       "export view v vw stamm *stammdaten *daten *liste csv xlsx directory final draft new current "
       "former overview q fy jan feb mar apr may jun jul aug sep oct nov dec");
   const Words words = Words(table).without(padding);
-  if (words.ends_with(kPeople)) return Subject::kPeople;
+  static const Terms staff("personal");
+  static const Terms deals("crmlead");  // Odoo names these after the deal
+  if (words.ends_with(deals)) return Subject::kFirms;
+  if (words.ends_with(kPeople) || words.ends_with(staff) || has_half_a_name(columns))
+    return Subject::kPeople;
   if (words.ends_with(kCustomers)) return Subject::kCustomers;
+  if (std::ranges::any_of(columns, only_people_have)) return Subject::kPeople;
   return words.ends_with(kFirms) ? Subject::kFirms : Subject::kOther;
 }
 
@@ -77,7 +92,8 @@ Subject subject_of_sheet(std::string_view names, std::span<const ColumnEvidence>
       "office warehouse site hotel restaurant bank account department");
   const Words words(names);
   const Subject by_last_word = subject_of_table(names);
-  if (by_last_word == Subject::kPeople || names_people(words)) return Subject::kPeople;
+  if (by_last_word == Subject::kPeople || names_people(words) || has_half_a_name(columns))
+    return Subject::kPeople;
   if (words.has(kCustomers)) return Subject::kCustomers;
   if (columns.empty()) return words.has(kFirms) ? Subject::kFirms : Subject::kOther;
 

@@ -13,8 +13,9 @@ extern const Terms kCustomers;
 extern const Terms kFirms;
 extern const Terms kNames;
 
-// By its last word: `dim_employees` has people, `employee_roles` does not.
-Subject subject_of_table(std::string_view table);
+// By its last word: `dim_employees` has people, `employee_roles` does not. And by its
+// `columns`, if given: only people have a birth date.
+Subject subject_of_table(std::string_view table, std::span<const ColumnEvidence> columns = {});
 
 // People name sheets freely, so a word anywhere in `names` counts: those of its folder, file, tab
 // and title. So do the `columns` that only a list of people has.

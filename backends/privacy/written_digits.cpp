@@ -53,9 +53,9 @@ bool starts_with_hours(std::string_view text) {
 }
 
 bool starts_with_period(std::string_view text) {
-  constexpr auto kPeriods = names("99.99~99.99.99", "99.99.~99.99.99", "99.99~99.99.Y99",
-                                  "99.99.~99.99.Y99", "99/99~99/99/99", "99/99~99/99/Y99",
-                                  "99/Y99~99/Y99", "99.Y99~99.Y99", "99-99-99-99-99-99");
+  constexpr auto kPeriods = names(
+      "99.99~99.99.99", "99.99.~99.99.99", "99.99~99.99.Y99", "99.99.~99.99.Y99", "99/99~99/99/99",
+      "99/99~99/99/Y99", "99/Y99~99/Y99", "99.Y99~99.Y99", "99-99-99-99-99-99", "99 99 Y99");
   return starts_with_date(text) || fits_any(text, kPeriods) || starts_with_hours(text);
 }
 
@@ -118,7 +118,11 @@ bool is_national_mobile(std::string_view digits) {
 bool is_written_as_phone(std::string_view number, std::string_view shape, size_t digits,
                          std::string_view before) {
   if (number.starts_with('+')) {
-    const bool signed_amount = shape.ends_with(".99") && shape.find('.') == shape.size() - 3;
+    constexpr size_t kLongestCountryCode = 3;
+    const size_t mark = shape.find_first_not_of('9', 1);
+    if (mark == std::string_view::npos) return digits >= 10;
+    const bool signed_amount =
+        shape[mark] == '.' && mark > kLongestCountryCode + 1 && mark == shape.find_last_not_of('9');
     return digits >= 8 && !signed_amount;
   }
   if (number.starts_with('(')) return digits >= 9 && shape.find(')') <= 6;

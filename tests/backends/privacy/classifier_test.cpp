@@ -5,15 +5,17 @@
 #include <array>
 
 #include "backends/common/text.h"
+#include "backends/privacy/subject.h"
 
 namespace erp_bridge::privacy {
 namespace {
 
 // `columns` are table.column, with commas between them.
-void expect_class(std::string_view expected, std::string_view columns) {
+void expect_class(std::string_view expected, std::string_view columns,
+                  const std::vector<std::string>& sample = {}) {
   for (const std::string_view entry : split(columns, ',')) {
     const auto parts = split(trim(entry), '.');
-    EXPECT_EQ(name_of(classify({parts[0], parts[1]}).data_class), expected) << entry;
+    EXPECT_EQ(name_of(classify({parts[0], parts[1], sample}).data_class), expected) << entry;
   }
 }
 
@@ -121,6 +123,70 @@ TEST(Classifier, ATableIsAboutItsLastWord) {
   expect_class("ordinary", "customer_orders.name, employee_territories.notes");
   expect_class("person_name", "staff_final.name, employees_q1.name");
   EXPECT_EQ(classify({"hr.staff v1.2", "name"}).data_class, DataClass::kPersonName);
+}
+
+TEST(Classifier, KnowsSecretsByTheirTableAndInsideDocuments) {
+  expect_class("secret",
+               "t.web_password, t.api_token_model, t.smtp_pass, accounts.hash, payments.pan, "
+               "t.consumer_key, sessions.sid, ir_config_parameter.value, t.mot_passe",
+               {"9f86d081884c7d659a2f"});
+  expect_class("secret", "accounts.pin", {"1234"});
+  std::vector<std::string> settings(9, R"({"theme":"dark"})");
+  settings.emplace_back(R"({"password":"pw1"})");
+  EXPECT_EQ(class_of("c1", settings), "secret");
+  EXPECT_EQ(class_of("c1", {"<ssn>123-45-6789</ssn>"}), "personal_note");
+  EXPECT_EQ(class_of("c1", {"{a@x.example,b@x.example}"}), "email");
+}
+
+TEST(Classifier, KnowsTheColumnsOfCommonSchemas) {
+  expect_class("bank_account",
+               "res_partner_bank.sanitized_acc_number, payments.account_number, kunden.kto_nr, "
+               "clientes.cuenta",
+               {"0532013000"});
+  expect_class("national_id",
+               "hr_employee.identification_id, hr_employee.ssnid, t.nhs_number, t.kvnr, "
+               "t.numero_ss, clientes.num_documento");
+  expect_class("person_name",
+               "t.acc_holder_name, resource_resource.name, hr_applicant.partner_name, "
+               "t.name_on_card, t.payer_name, customers.first, t.created_by_name, personal.name, "
+               "medecins.nom, appointments.provider_name, t.kontoinhaber");
+  expect_class("pay",
+               "employees.salary_at_hire, employees.rate, hr_employee.hourly_cost, "
+               "mitarbeiter.brutto, employes.brut_mensuel, empleados.nomina");
+  expect_class("phone", "orders.delivery_mobile, customers.phone_at_work, t.telf", {"612345678"});
+  expect_class("personal_note", "appointments.diagnosis, patients.allergies");
+  expect_class("street", "orders.billing_line1, clients.adr1");
+  expect_class("birth_date", "t.gebtag, t.ddn, t.date_naiss, t.f_nac");
+  for (const char* table : {"employee_pay", "employee_bonuses", "remuneraciones", "fiches_paye"}) {
+    EXPECT_TRUE(why_hidden(table)) << table;
+  }
+}
+
+TEST(Classifier, OtherColumnsShowThatRowsArePeople) {
+  const auto subject = [](std::string_view table, std::string_view first, std::string_view second) {
+    const std::array<ColumnEvidence, 2> columns = {{{table, first}, {table, second}}};
+    return subject_of_table(table, columns);
+  };
+  EXPECT_EQ(subject("clients", "nom", "prenom"), Subject::kPeople);
+  EXPECT_EQ(subject("t", "name", "dob"), Subject::kPeople);
+  EXPECT_EQ(subject("clients", "nom", "ville"), Subject::kCustomers);
+}
+
+TEST(Classifier, LeavesCodesPlacesAndMeasuresAlone) {
+  expect_class("ordinary",
+               "invoices.invoice_no, t.gl_account, t.artikelnummer, t.rechnungsnummer, "
+               "t.kundennummer, t.part_no",
+               {"0815-471100"});
+  expect_class("ordinary", "t.order_number, products.code", {"AB123456C"});
+  expect_class("ordinary", "stores.name, stores.city, cities.name", {"Victor Hugo"});
+  expect_class("ordinary", "crm_lead.name");
+  expect_class("ordinary",
+               "t.phone_revenue, t.phone_calls, t.street_revenue, customers.mobile_visits, "
+               "employees.extension_days, t.wage_expense, t.credit_card_limit, t.input_tokens",
+               {"52000", "250"});
+  for (const char* table : {"token_usage", "compensation_claims", "lohnfertigung"}) {
+    EXPECT_FALSE(why_hidden(table)) << table;
+  }
 }
 
 }  // namespace
