@@ -93,9 +93,9 @@ Classification classify_name(const ColumnEvidence& column, const Words& words, S
     if (!rest.has(kPeople)) return customer;
     if (!rest.without(doubtful).empty() || subject == Subject::kPeople) return person;
   }
-  const bool is_invoiced = (name || subject == Subject::kCustomers ||
-                            subject_of_table(column.table) == Subject::kCustomers) &&
-                           rest.without(kCustomers).without(invoiced).empty();
+  const bool is_invoiced = rest.without(kCustomers).without(invoiced).empty() &&
+                           (name || subject == Subject::kCustomers ||
+                            subject_of_table(column.table) == Subject::kCustomers);
   return is_invoiced || words.has(legal_names) ? customer : Classification{};
 }
 

@@ -106,7 +106,12 @@ Subject subject_of_sheet(std::string_view names, std::span<const ColumnEvidence>
   };
   const bool lists_people = !words.has(things) && std::ranges::any_of(columns, is_bare_name) &&
                             std::ranges::any_of(columns, suggests_a_person);
-  return lists_people ? Subject::kPeople : Subject::kOther;
+  if (lists_people) return Subject::kPeople;
+  // Accounts with other firms: beside a password, "PIN" is a secret too.
+  const auto is_secret = [](const ColumnEvidence& column) {
+    return classify(column).data_class == DataClass::kSecret;
+  };
+  return std::ranges::any_of(columns, is_secret) ? Subject::kFirms : Subject::kOther;
 }
 
 }  // namespace erp_bridge::privacy

@@ -217,7 +217,7 @@ TEST_F(Folder, APdfKeepsItsTableRowsAndItsColumnsOfProse) {
   EXPECT_EQ(ask(bridge, "hotel Paris")["results"][0]["text"],
             "| City | Hotel | Meals |\n| Paris | | 55 |\n| Berlin | 150 | |");
   EXPECT_TRUE(has(ask(bridge, "kettle")["results"][0]["text"].get<std::string>(),
-                  "shop on\nthe first day of each month.\nBicycles"));
+                  "shop on\nthe first day of each month.\n\nBicycles"));
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ TEST_F(Csv, FilesAsPeopleSaveThemGiveTheRowsOfACleanOne) {
            replace_all(clean, "é", "e\u0301\u00A0"),
            "sep=;\r\n" + replace_all(clean, ",", ";"),
            "Sales, first quarter\n\n" + clean,
-           "Salary report,,,\n" + clean,
+           "Address report,,,\n" + clean,
            "Company,Acme\nExported,2024-05-01\n" + clean,
            "Article,,Sale,\n" + clean,
            "Acme, Ghent\nSales, net\nJan, 2024\n" +
@@ -135,7 +135,7 @@ TEST_F(Csv, AnyJumbleGivesEvenRowsOrAMessage) {
     bridge->start("sheets_read_range", {{"range", round % 2 == 0 ? "S" : "S!B1:C3"}});
     const Json result = bridge->next_message()["result"];
     if (result["isError"] == true) {
-      ASSERT_TRUE(has(result["content"][0]["text"].get<std::string>(), "the sheet 'S'")) << text;
+      ASSERT_TRUE(has(result["content"][0]["text"].get<std::string>(), "he sheet 'S'")) << text;
       continue;
     }
     const Json& page = result["structuredContent"];

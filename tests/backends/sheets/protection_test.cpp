@@ -21,6 +21,7 @@ TEST_F(Protection, ATitleOrTheOtherColumnsShowThatRowsArePeople) {
             parsed(R"([["B***","***44","***","***"]])"));
   EXPECT_EQ(read_csv("Our staff in 2026\n\nName,Notes\nBram Peeters,burnout\n")["rows"],
             parsed(R"([["B***","***"]])"));
+  EXPECT_EQ(names_in(read_csv("Site,Password,PIN\nbank,hunter2,1234\n")), Json({"Site"}));
   for (const std::string name : {"Lead times", "Suppliers 2026 Ghent", "Stores"}) {
     folder.write(name + ".csv", "Name,Notes\nBolt,late\n");
     EXPECT_EQ(read(name)["rows"], parsed(R"([["Bolt","late"]])")) << name;
