@@ -105,12 +105,6 @@ bool names_a_thing(const ColumnEvidence& column, const Words& words, DataClass g
       "product item article artikel produkt produit producto brand company supplier vendor artist "
       "composer title category sku isbn ean gtin barcode version mpn");
   static const Terms places("city cities town store shop");
-  static const Terms papers(
-      "invoice order po period part gl glaccount ledger artikel* rechnung* beleg* auftrag* "
-      "bestell* kundennummer kundennr "
-      "facture factura sachkonto sachkonten");
-  static const Terms numbers(
-      "number no nr num numero snummer nummer code reference ref konto kontonummer");
   if (words.has(things)) return true;
   const Words table(column.table);
   if (words.without(kNames).empty() && table.ends_with(things)) return true;
@@ -119,9 +113,9 @@ bool names_a_thing(const ColumnEvidence& column, const Words& words, DataClass g
                                          : words.without(kNames).without(places).empty();
   }
   const bool is_code = guess == DataClass::kPhone || guess == DataClass::kNationalId;
-  return is_code && words.without(papers).without(numbers).empty() &&
-         (words.has(papers) ||
-          (!words.empty() && (table.ends_with(things) || table.ends_with(papers))));
+  const bool in_a_register = table.ends_with(things) || table.ends_with(kPapers);
+  return is_code && (names_a_business_code(words) ||
+                     (in_a_register && !words.empty() && words.without(kCodeWords).empty()));
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ const std::vector<NameRule> kRules = {
      Terms("vat tva tin ein cif rfc nit cuit rut siret btw")},
     {DataClass::kBankAccount,
      Terms("iban ibannumber bban *bankaccount* bankacct routingnumber sortcode bankkonto* "
-           "bankverbindung comptebancaire rib cuentabancaria clabe"),
+           "bankverbindung comptebancaire rib sanitizedaccnumber cuentabancaria clabe"),
      Terms("accountnumber accountno kontonummer kontonr numerocompte numerodecompte numerocuenta "
            "numerodecuenta accnumber accno ktonr")},
     {DataClass::kPay,
@@ -88,5 +88,15 @@ const std::vector<TableRule> kTableRules = {
     {DataClass::kPersonName, Terms("applicant"), Terms("partnername")},
     {DataClass::kPersonName, Terms("appointment encounter patient"), Terms("providername")},
 };
+
+const Terms kPapers(
+    "invoice order po period part article gl glaccount ledger artikel* rechnung* beleg* auftrag* "
+    "bestell* kundennummer kundennr facture factura sachkonto sachkonten");
+const Terms kCodeWords(
+    "number no nr num numero snummer nummer code clave reference ref konto kontonummer");
+
+bool names_a_business_code(const Words& name) {
+  return name.has(kPapers) && name.without(kPapers).without(kCodeWords).empty();
+}
 
 }  // namespace erp_bridge::privacy

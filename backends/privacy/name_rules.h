@@ -25,4 +25,11 @@ struct TableRule {
 
 extern const std::vector<TableRule> kTableRules;
 
+// What a business numbers, and what it calls those numbers.
+extern const Terms kPapers;
+extern const Terms kCodeWords;
+
+// `invoice_no` or `Artikelnummer`, whose values may be written like phone numbers.
+bool names_a_business_code(const Words& name);
+
 }  // namespace erp_bridge::privacy

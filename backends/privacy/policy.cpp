@@ -4,6 +4,8 @@
 
 #include "backends/common/text.h"
 #include "backends/privacy/mask.h"
+#include "backends/privacy/name_rules.h"
+#include "backends/privacy/written_digits.h"
 
 namespace erp_bridge::privacy {
 namespace {
@@ -26,6 +28,12 @@ Match best_match(const std::vector<std::string>& entries, const Column& column) 
   }
   if (is_contact_or_identity(column.data_class) && listed("contact")) return Match::kGroup;
   return Match::kNone;
+}
+
+// 0815-471100 under "Part no" only looks like a phone number.
+bool is_business_code(const Column& column, std::string_view value) {
+  return value.starts_with('0') && value.find(' ') == std::string_view::npos &&
+         phone_length(value, "") == value.size() && names_a_business_code(Words(column.name));
 }
 
 }  // namespace
@@ -65,7 +73,9 @@ void Policy::apply(const Column& column, std::optional<std::string>& value) cons
   } else if (decision.treatment == Treatment::kMasked) {
     value = mask(column.data_class, *value);
   } else if (decision.setting.empty()) {
-    scrub(*value);
+    FreeTextTargets targets = in_free_text_;
+    targets.phones = targets.phones && !is_business_code(column, *value);
+    mask_free_text(*value, targets);
   } else {
     mask_free_text(*value, {.emails = false, .phones = false, .bank_accounts = false});
   }

@@ -139,6 +139,7 @@ TEST(Classifier, KnowsSecretsByTheirTableAndInsideDocuments) {
 }
 
 TEST(Classifier, KnowsTheColumnsOfCommonSchemas) {
+  expect_class("bank_account", "res_partner_bank.acc_number, t.sanitized_acc_number");
   expect_class("bank_account",
                "res_partner_bank.sanitized_acc_number, payments.account_number, kunden.kto_nr, "
                "clientes.cuenta",

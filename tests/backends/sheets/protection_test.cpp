@@ -55,6 +55,8 @@ TEST_F(Protection, ReferencesAndPeriodsSurviveStrict) {
   restart({{"PII_MASKING", "strict"}});
   EXPECT_EQ(read_csv("Invoice,Period\n02-2026-00017,01.01.26-31.01.26\n")["rows"],
             parsed(R"([["02-2026-00017","01.01.26-31.01.26"]])"));
+  EXPECT_EQ(read_csv("Part no,Order\n0815-471100,ask 0471223344\n")["rows"],
+            parsed(R"([["0815-471100","ask ***44"]])"));
 }
 
 }  // namespace
