@@ -78,7 +78,9 @@ std::string code_pattern_of(std::string_view code) {
       quoted = !quoted;
       continue;
     }
-    const bool is_fixed = quoted || (code[i] == '\\' && ++i < code.size());
+    const bool is_escaped = !quoted && code[i] == '\\';
+    if (is_escaped) ++i;
+    const bool is_fixed = quoted || is_escaped;
     if (i == code.size() ||
         (is_fixed ? code[i] == '0'
                   : std::string_view("0- ()").find(code[i]) == std::string_view::npos)) {
