@@ -15,7 +15,8 @@ std::vector<Family> configured_families(const Settings& settings) {
   const auto add = [&](std::optional<Family> family, Scope read_scope) {
     if (family) families.emplace_back(std::move(*family)).read_scope = read_scope;
   };
-  add(erp_family(settings), Scope::kErpRead);
+  const std::optional<ErpSource> erp = erp_source(settings);
+  add(erp_family(settings, erp), Scope::kErpRead);
   add(sql_family(settings), Scope::kSqlRead);
   add(sheet_family(settings), Scope::kSheetsRead);
   add(knowledge_family(settings), Scope::kKbRead);

@@ -189,8 +189,7 @@ std::optional<ErpSource> erp_source(const Settings& settings) {
   return source_of(std::make_unique<erp::JsonRpcBackend>(options.connection), options);
 }
 
-std::optional<Family> erp_family(const Settings& settings) {
-  const std::optional<ErpSource> source = erp_source(settings);
+std::optional<Family> erp_family(const Settings& settings, const std::optional<ErpSource>& source) {
   if (!source) return std::nullopt;
   const Timeout timeout = timeout_of(settings);
   const bool exposed = !settings.demo && is_unencrypted_and_remote(*settings.backend_url);

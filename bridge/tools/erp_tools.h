@@ -18,6 +18,6 @@ struct ErpSource {
 std::optional<ErpSource> erp_source(const Settings& settings);
 
 // list_invoices, get_partner and search_products. Empty if no ERP is configured.
-std::optional<Family> erp_family(const Settings& settings);
+std::optional<Family> erp_family(const Settings& settings, const std::optional<ErpSource>& source);
 
 }  // namespace erp_bridge
