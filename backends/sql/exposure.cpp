@@ -109,8 +109,10 @@ const Exposure& Exposer::expose(std::shared_ptr<const Table> found) {
   exposure.columns.reserve(table.columns.size());
   for (const Column& column : table.columns) {
     const privacy::DataClass data_class = column.classification.data_class;
-    exposure.columns.push_back(
-        {&table, &column, access_.policy.decide({full_name, column.name, data_class}), data_class});
+    const privacy::Decision decision =
+        column.decide ? column.decide(access_.policy)
+                      : access_.policy.decide({full_name, column.name, data_class});
+    exposure.columns.push_back({&table, &column, decision, data_class});
   }
   for (const auto& each : table.parents) {
     const Exposure& parent = expose(each);

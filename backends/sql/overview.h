@@ -12,6 +12,7 @@ struct TableSummary {
   std::optional<int64_t> row_count;
   std::optional<bool> row_count_is_estimate;
   std::string description;
+  std::optional<std::string> source;
 
   static void fields(auto&& field) {
     using S = TableSummary;
@@ -20,6 +21,7 @@ struct TableSummary {
     field("row_count", &S::row_count, "Left out for views.");
     field("row_count_is_estimate", &S::row_count_is_estimate, "Use count(*) for the exact figure.");
     field("description", &S::description, "");
+    field("source", &S::source, "erp or sheets; left out for the database's own.");
   }
 };
 

@@ -94,7 +94,7 @@ Refusal unknown_column(std::string_view name, const Exposer& exposer) {
     for (const ExposedColumn& column : table.columns) {
       const std::string& candidate = column.column->name;
       if (column.is_blocked()) {
-        if (ascii_lower(candidate) == ascii_lower(bare)) return blocked_column(column);
+        if (ascii_lower(candidate) == ascii_lower(bare)) throw blocked_column(column);
       } else if (std::ranges::find(known, candidate) == known.end()) {
         known.push_back(candidate);
       }
@@ -109,17 +109,17 @@ Refusal unknown_column(std::string_view name, const Exposer& exposer) {
                  needs_quotes ? " A name with capitals needs double quotes." : "");
 }
 
-Refusal blocked_column(const ExposedColumn& column) {
-  return Refusal("{}, so a query cannot name it. Leave it out; SELECT * does so by itself.",
+ProtectedColumn blocked_column(const ExposedColumn& column) {
+  return ProtectedColumn("{}, so a query cannot name it. Leave it out; SELECT * does so by itself.",
                  described(column));
 }
 
-Refusal masked_column(const ExposedColumn& column, std::string_view doing) {
+ProtectedColumn masked_column(const ExposedColumn& column, std::string_view doing) {
   std::vector<std::string_view> key;
   for (const Column& each : column.table->columns) {
     if (each.in_primary_key && &each != column.column) key.push_back(each.name);
   }
-  return Refusal(
+  return ProtectedColumn(
       "{}, so {} it would give a wrong answer. It can be selected as it is, counted, or tested "
       "with IS NULL. Use {} instead; the owner can lift the mask with PII_REVEAL.",
       described(column), doing,

@@ -11,15 +11,22 @@ namespace erp_bridge::sql {
 // as a SELECT does; the engine's own parser decides the rest.
 std::vector<Token> single_select(std::string_view sql, Dialect dialect);
 
+// The query is sound, but the privacy policy stands in its way.
+class ProtectedColumn : public Refusal {
+ public:
+  using Refusal::Refusal;
+};
+
 Refusal not_a_select(std::string_view what);
 Refusal has_parameters();
 Refusal reads_catalog();
 Refusal forbidden_function(std::string_view name, const std::vector<std::string_view>& allowed);
 Refusal denied_table(const Exposure& table);
 Refusal unknown_table(std::string_view name, Exposer& exposer);
+// Throws ProtectedColumn if that is why it is unknown.
 Refusal unknown_column(std::string_view name, const Exposer& exposer);
-Refusal blocked_column(const ExposedColumn& column);
-Refusal masked_column(const ExposedColumn& column, std::string_view doing);
+ProtectedColumn blocked_column(const ExposedColumn& column);
+ProtectedColumn masked_column(const ExposedColumn& column, std::string_view doing);
 
 // An engine's words up to where they may start to quote a value.
 std::string_view without_values(std::string_view message);

@@ -4,6 +4,7 @@
 
 #include "backends/common/fields.h"
 #include "backends/common/json_writer.h"
+#include "backends/sql/parameters.h"
 #include "backends/sql/usage.h"
 
 namespace erp_bridge::sql {
@@ -13,6 +14,7 @@ struct Query {
   int64_t limit = 0;
   int64_t offset = 0;
   size_t max_bytes = 0;  // of JSON; no more rows are fetched once they take this much
+  std::span<const Parameter> parameters;
 };
 
 struct ResultColumn {

@@ -3,6 +3,7 @@
 // What a database holds, whoever asks. exposure.h says what one caller may see of it.
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "backends/privacy/classifier.h"
+#include "backends/privacy/policy.h"
 #include "backends/sql/tokens.h"
 
 namespace erp_bridge::sql {
@@ -23,6 +25,8 @@ struct Column {
   bool nullable = true;
   bool in_primary_key = false;
   privacy::Classification classification;
+  // For a copy of something that the policy knows by another name.
+  std::function<privacy::Decision(const privacy::Policy&)> decide;
 };
 
 struct ForeignKey {

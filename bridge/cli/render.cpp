@@ -1,7 +1,9 @@
 #include "bridge/cli/render.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "backends/common/fields.h"
 #include "backends/common/text.h"
 #include "bridge/cli/json_tree.h"
 #include "bridge/cli/table.h"
@@ -70,8 +72,40 @@ std::string as_blocks(const std::vector<Row>& rows) {
   return join(blocks, "\n");
 }
 
+// A cell for each row after the first `skipped`. Amounts below zero get a lighter bar.
+void add_bars(std::vector<Row>& rows, size_t skipped, const std::vector<double>& amounts) {
+  constexpr double kEighths = 24 * 8;
+  constexpr auto kParts = names("", "▏", "▎", "▍", "▌", "▋", "▊", "▉");
+  double largest = 0;
+  for (const double amount : amounts) largest = std::max(largest, std::abs(amount));
+  if (largest == 0 || amounts.size() < 2) return;
+  for (size_t i = 0; i < amounts.size(); ++i) {
+    const auto length = static_cast<size_t>(std::ceil(std::abs(amounts[i]) / largest * kEighths));
+    std::string bar;
+    for (size_t cell = 0; cell < length / 8; ++cell) bar += amounts[i] < 0 ? "░" : "█";
+    bar += amounts[i] < 0 && length % 8 > 0 ? "░" : kParts[length % 8];
+    rows[skipped + i].push_back({bar});
+  }
+}
+
+std::string render_buckets(const JsonTree& buckets) {
+  std::vector<Row> rows;
+  std::vector<double> amounts;
+  for (const JsonTree& bucket : buckets.children) {
+    rows.push_back({{bucket.name}, cell_of(bucket)});
+    amounts.push_back(std::stod(bucket.text));
+  }
+  add_bars(rows, 0, amounts);
+  return align(rows);
+}
+
 std::string render_list(const JsonTree& list, const JsonTree& columns) {
-  const std::vector<Row> rows = rows_of(list, columns);
+  std::vector<Row> rows = rows_of(list, columns);
+  std::vector<double> revenues;
+  for (const JsonTree& item : list.children) {
+    if (item["revenue"].kind == Kind::kNumber) revenues.push_back(std::stod(item["revenue"].text));
+  }
+  if (list.name == "rows" && revenues.size() == list.children.size()) add_bars(rows, 1, revenues);
   const bool too_wide = std::ranges::any_of(rows, [](const Row& row) {
     return std::ranges::any_of(
         row, [](const Cell& cell) { return display_width(cell.text) > kWidestCell; });
@@ -88,7 +122,9 @@ std::string render_result(std::string_view json) {
   for (const JsonTree& member : result.children) {
     const bool is_header_only = member.name == "columns" && !result["rows"].children.empty();
     if (is_header_only) continue;
-    if (member.kind == Kind::kList && !member.children.empty() &&
+    if (member.name == "buckets") {
+      sections.push_back(render_buckets(member));
+    } else if (member.kind == Kind::kList && !member.children.empty() &&
         !member.children.front().is_scalar()) {
       sections.push_back(render_list(member, result["columns"]));
     } else {

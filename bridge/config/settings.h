@@ -5,6 +5,7 @@
 #include "bridge/config/general_settings.h"
 #include "bridge/config/http_settings.h"
 #include "bridge/config/knowledge_settings.h"
+#include "bridge/config/report_settings.h"
 #include "bridge/config/sheet_settings.h"
 #include "bridge/config/sql_settings.h"
 
@@ -15,6 +16,7 @@ namespace erp_bridge {
 struct Settings : GeneralSettings,
                   ErpSettings,
                   SqlSettings,
+                  ReportSettings,
                   SheetSettings,
                   KnowledgeSettings,
                   HttpSettings,
@@ -23,6 +25,7 @@ struct Settings : GeneralSettings,
     GeneralSettings::fields(field);
     ErpSettings::fields(field);
     SqlSettings::fields(field);
+    ReportSettings::fields(field);
     SheetSettings::fields(field);
     KnowledgeSettings::fields(field);
     HttpSettings::fields(field);

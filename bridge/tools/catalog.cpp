@@ -4,6 +4,9 @@
 #include "bridge/config/setting_table.h"
 #include "bridge/tools/erp_tools.h"
 #include "bridge/tools/knowledge_tools.h"
+#include "bridge/tools/report_custom.h"
+#include "bridge/tools/report_prompts.h"
+#include "bridge/tools/report_tools.h"
 #include "bridge/tools/sheet_tools.h"
 #include "bridge/tools/sql_tools.h"
 #include "bridge/tools/task_tools.h"
@@ -17,10 +20,18 @@ std::vector<Family> configured_families(const Settings& settings) {
   };
   const std::optional<ErpSource> erp = erp_source(settings);
   add(erp_family(settings, erp), Scope::kErpRead);
-  add(sql_family(settings), Scope::kSqlRead);
-  add(sheet_family(settings), Scope::kSheetsRead);
+  const sheets::Libraries sheets = sheet_libraries(settings);
+  const auto sources = sql_sources(settings, erp ? erp->mirror : nullptr, sheets);
+  std::optional<Family> reports = report_family(settings, sources);
+  std::optional<Family> sql = sql_family(settings, sources);
+  if (auto& home = reports ? reports : sql) home->resources.push_back(glossary(settings));
+  add(std::move(reports), reports_on_database(settings) ? Scope::kSqlRead : Scope::kErpRead);
+  add(std::move(sql), Scope::kSqlRead);
+  add(sheet_family(settings, sheets), Scope::kSheetsRead);
   add(knowledge_family(settings), Scope::kKbRead);
   add(task_family(settings), Scope::kTasksRead);
+  add_email_prompt(families);
+  add(custom_family(settings, sources, families), Scope::kSqlRead);
   return families;
 }
 

@@ -58,7 +58,9 @@ RangeResult read_range(sheets::Libraries& libraries, const Context& context,
           {std::move(page.rows), args.offset, more}};
 }
 
-sheets::Libraries libraries_for(const Settings& settings) {
+}  // namespace
+
+sheets::Libraries sheet_libraries(const Settings& settings) {
   const auto library = [&](std::unique_ptr<sheets::Source> source) {
     return std::make_shared<sheets::Library>(std::move(source), settings.sheets_decimal_mark);
   };
@@ -74,10 +76,8 @@ sheets::Libraries libraries_for(const Settings& settings) {
   return libraries;
 }
 
-}  // namespace
-
-std::optional<Family> sheet_family(const Settings& settings) {
-  const auto libraries = std::make_shared<sheets::Libraries>(libraries_for(settings));
+std::optional<Family> sheet_family(const Settings& settings, const sheets::Libraries& sources) {
+  const auto libraries = std::make_shared<sheets::Libraries>(sources);
   if (libraries->empty()) return std::nullopt;
   const Timeout timeout{settings.request_timeout.value, "REQUEST_TIMEOUT"};
   return Family{

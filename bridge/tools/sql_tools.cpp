@@ -1,20 +1,18 @@
 #include "bridge/tools/sql_tools.h"
 
 #include "backends/common/text.h"
+#include "backends/reports/table_list.h"
 #include "backends/sql/demo_shop.h"
 #include "backends/sql/overview.h"
 #include "backends/sql/postgres/database.h"
 #include "bridge/tools/make_tool.h"
+#include "bridge/tools/report_prompts.h"
+#include "bridge/tools/sql_query.h"
 
 namespace erp_bridge {
 namespace {
 
-// One of a sql::Result's rows.
-struct EncodedRow {
-  std::string_view json;
-};
-
-// One with its columns' names.
+// A row with its columns' names.
 struct SampleRow {
   std::string json;
 };
@@ -29,33 +27,11 @@ struct Codec<SampleRow> {
   static void write(JsonWriter& out, const SampleRow& row) { out.raw(row.json); }
 };
 
-template <>
-struct Codec<EncodedRow> {
-  static void describe(JsonWriter& out, const Rules& /*rules*/, Direction /*direction*/) {
-    out.key("type").string("array");
-    out.key("items").raw(
-        R"({"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"null"}]})");
-  }
-  static void write(JsonWriter& out, const EncodedRow& row) { out.raw(row.json); }
-};
-
 namespace {
 
-struct Source {
-  std::string name;
-  std::unique_ptr<sql::Database> database;
-  std::vector<std::string> allowed_tables;
+using reports::SqlSources;
 
-  sql::Access access(const privacy::Policy& policy) const { return {policy, allowed_tables}; }
-
-  sql::Access access(const Context& context) const {
-    sql::Access rights = access(context.privacy);
-    const Role* role = context.caller.role;
-    if (role != nullptr && !role->grants_all_tables())
-      rights.granted_tables = role->grants().tables;
-    return rights;
-  }
-};
+constexpr std::string_view kSourceHelp = "Needed only where two sources have a table of one name.";
 
 struct ListArgs {
   int64_t offset = 0;
@@ -67,23 +43,27 @@ struct ListArgs {
 
 struct TableList {
   int64_t total = 0;
+  std::optional<std::vector<std::string>> notes;
   Page<sql::TableSummary> tables;
 
   static void fields(auto&& field) {
     field("total", &TableList::total, "How many there are, on all pages together.");
-    field("tables", &TableList::tables, "By name.");
+    field("notes", &TableList::notes, "Sources that could not be listed in full.");
+    field("tables", &TableList::tables, "The database's by name, then the ERP's and the sheets.");
   }
 };
 
 struct DescribeArgs {
   std::string table;
+  std::optional<reports::SourceName> source;
 
   static void fields(auto&& field) {
     field("table", &DescribeArgs::table, "A name from list_tables.", {.max = 500});
+    field("source", &DescribeArgs::source, kSourceHelp);
   }
 };
 
-struct TableDescription : sql::TableDetails {
+struct TableDescription : sql::TableDetails, reports::Provenance {
   std::vector<SampleRow> sample_rows;
 
   static void fields(auto&& field) {
@@ -94,6 +74,7 @@ struct TableDescription : sql::TableDetails {
     field("primary_key", &S::primary_key, "");
     field("foreign_keys", &S::foreign_keys, "");
     field("sample_rows", &S::sample_rows, "Up to three, without blocked columns.");
+    Provenance::fields(field);
   }
 };
 
@@ -101,90 +82,74 @@ struct QueryArgs {
   std::string sql;
   int64_t limit = 200;
   int64_t offset = 0;
-  std::optional<std::string> source;
+  std::optional<reports::SourceName> source;
 
   static void fields(auto&& field) {
     field("sql", &QueryArgs::sql, "One SELECT, which may start with WITH.", {.max = 100'000});
     field("limit", &QueryArgs::limit, "Most rows to return.", {.min = 1, .defaulted = true});
     field("offset", &QueryArgs::offset, "Rows to skip. Use ORDER BY when you page.",
           {.min = 0, .max = 1'000'000'000, .defaulted = true});
-    field("source", &QueryArgs::source, "Which database, if there are several.");
+    field("source", &QueryArgs::source, kSourceHelp);
   }
 };
 
-struct QueryResult {
-  std::unique_ptr<sql::Result> fetched;  // holds the rows' text
-  std::vector<sql::ResultColumn> columns;
-  Page<EncodedRow> rows;
-
-  static void fields(auto&& field) {
-    field("columns", &QueryResult::columns, "");
-    field("rows", &QueryResult::rows, "A number that a double cannot hold exactly is a string.");
-  }
-};
-
-std::vector<EncodedRow> rows_of(const sql::Result& result) {
-  std::vector<EncodedRow> rows;
-  rows.reserve(result.row_ends.size());
-  for (size_t i = 0; i < result.row_ends.size(); ++i) rows.push_back({result.row(i)});
-  return rows;
-}
-
-std::unique_ptr<sql::Result> run(Source& source, const Context& context, const sql::Query& query) {
-  return std::make_unique<sql::Result>(
-      source.database->run(query, source.access(context), context.deadline));
-}
-
-TableList list_tables(Source& source, const Context& context, const ListArgs& args) {
-  auto [tables, total] = sql::list_tables(*source.database, source.access(context),
-                                          context.deadline, args.offset, context.limits.max_rows);
+TableList list_tables(SqlSources& sources, const Context& context, const ListArgs& args) {
+  auto [tables, total, notes] = reports::list_all_tables(sources, request_of(sources, context),
+                                                         {args.offset, context.limits.max_rows});
   const bool more = !tables.empty() && args.offset + std::ssize(tables) < total;
-  return {total, {std::move(tables), args.offset, more}};
+  return {total, notes.empty() ? std::nullopt : std::optional(std::move(notes)), {std::move(tables), args.offset, more}};
 }
 
-TableDescription describe_table(Source& source, const Context& context, const DescribeArgs& args) {
+TableDescription describe_table(SqlSources& sources, const Context& context,
+                                const DescribeArgs& args) {
   constexpr int64_t kSampleRows = 3;
   constexpr int64_t kSampleShare = 10;  // of a result's bytes
-  const sql::Access access = source.access(context);
-  TableDescription table{
-      sql::describe_table(*source.database, access, context.deadline, args.table)};
-  const auto sample =
-      run(source, context,
-          {.sql = table.sample_query,
-           .limit = kSampleRows,
-           .max_bytes = static_cast<size_t>(context.limits.max_bytes / kSampleShare)});
-  for (const EncodedRow& row : rows_of(*sample)) {
-    const JsonDocument values = JsonDocument::parse(row.json);
+  const reports::Request request = request_of(sources, context, args.source);
+  TableDescription table;
+  sql::Result sample;
+  const auto describe = [&](sql::Database& database, const Deadline& deadline) {
+    table = {sql::describe_table(database, request.access, deadline, args.table)};
+    sample = database.run({.sql = table.sample_query,
+                           .limit = kSampleRows,
+                           .max_bytes = static_cast<size_t>(context.limits.max_bytes / kSampleShare)},
+                          request.access, deadline);
+  };
+  reports::Provenance provenance = sources.use({ascii_lower(trim(args.table))}, request, describe);
+  static_cast<reports::Provenance&>(table) = std::move(provenance);
+  for (size_t row = 0; row < sample.row_ends.size(); ++row) {
+    const JsonDocument values = JsonDocument::parse(sample.row(row));
     JsonWriter out;
     out.begin_object();
-    for (size_t i = 0; i < sample->columns.size(); ++i) {
-      out.key(sample->columns[i].name).raw(values.root().at(i).dump());
+    for (size_t i = 0; i < sample.columns.size(); ++i) {
+      out.key(sample.columns[i].name).raw(values.root().at(i).dump());
     }
     table.sample_rows.push_back({out.end_object().take()});
   }
   return table;
 }
 
-QueryResult run_readonly_query(Source& source, const Context& context, const QueryArgs& args) {
-  if (args.source && *args.source != source.name) {
-    throw Refusal("There is no source '{}'; leave it out, or use '{}'.", excerpt(*args.source),
-                  source.name);
-  }
-  QueryResult result{run(source, context,
-                         {args.sql, context.page_size(args.limit), args.offset,
-                          static_cast<size_t>(context.limits.max_bytes)})};
-  result.columns = std::move(result.fetched->columns);
-  result.rows = {rows_of(*result.fetched), args.offset, result.fetched->more};
-  return result;
+QueryResult run_readonly_query(SqlSources& sources, const Context& context, const QueryArgs& args) {
+  return run_query(sources, context, args.sql, args.source, {args.offset, args.limit}, {});
 }
 
-std::vector<Tool> tools(const std::shared_ptr<Source>& source, Timeout timeout) {
-  const bool is_postgres = source->database->dialect() == sql::Dialect::kPostgres;
+std::string dialects_of(const SqlSources::Parts& parts) {
+  const bool has_copies = parts.mirror || !parts.libraries.empty();
+  if (!parts.database || parts.database->dialect() == sql::Dialect::kSqlite) {
+    return has_copies ? "the SQLite dialect. It may join any of the tables of list_tables, such "
+                        "as erp_ tables with sheet_ tables"
+                      : "the SQLite dialect";
+  }
+  return has_copies ? "the PostgreSQL dialect. The erp_ and sheet_ tables are apart: they take the "
+                      "SQLite dialect, and join only with each other"
+                    : "the PostgreSQL dialect";
+}
+
+std::vector<Tool> tools(const std::shared_ptr<SqlSources>& source, Timeout timeout) {
   return {
       make_tool({.name = "list_tables",
                  .title = "List database tables",
-                 .description = "Lists the tables and views of the SQL database that can be read, "
-                                "with their sizes. Start here.",
+                 .description = "Lists the tables and views that SQL can read, with their sizes: the "
+ "database's, the ERP's (erp_) and the spreadsheets (sheet_). Start here.",
                  .timeout = timeout},
                 source, list_tables),
       make_tool({.name = "describe_table",
@@ -197,11 +162,11 @@ std::vector<Tool> tools(const std::shared_ptr<Source>& source, Timeout timeout) 
       make_tool({.name = "run_readonly_query",
                  .title = "Run a read-only SQL query",
                  .description = fmt::format(
-                     "Runs one SELECT in the {} dialect. Let SQL do the adding up, since results "
+                     "Runs one SELECT in {}. Let SQL do the adding up, since results "
                      "come in pages. A masked column can be selected as it is, counted and tested "
                      "for NULL, but not filtered, joined, sorted or computed on; group by it only "
                      "together with its table's key.",
-                     is_postgres ? "PostgreSQL" : "SQLite"),
+                     dialects_of(source->parts())),
                  .example =
                      R"({"sql":"SELECT channel, count(*) AS orders FROM orders GROUP BY channel"})",
                  .timeout = timeout},
@@ -209,36 +174,61 @@ std::vector<Tool> tools(const std::shared_ptr<Source>& source, Timeout timeout) 
   };
 }
 
-std::unique_ptr<sql::Database> database_for(const Settings& settings) {
-  if (settings.demo) return sql::open_sqlite({sql::demo_shop(settings.state_dir())});
-  if (settings.database_url.sqlite.empty()) return sql::open_postgres(settings.database_url);
-  return sql::open_sqlite({{settings.database_url.sqlite}});
-}
-
-std::vector<Finding> diagnose(Source& source, const privacy::Policy& policy, Timeout timeout) {
-  std::vector<Finding> findings = source.database->check(source.access(policy), Deadline(timeout));
+std::vector<Finding> diagnose(const SqlSources::Parts& parts, const privacy::Policy& policy) {
+  if (!parts.database) return {{Finding::Level::kNote, "There is none, so SQL reads only erp_ and sheet_ tables."}};
+  const sql::Access access{policy, parts.allowed_tables};
+  std::vector<Finding> findings = parts.database->check(access, Deadline(parts.for_query));
   // Looking into every table of a large schema takes longer than one query may.
   constexpr Timeout kForAllTables{120};
-  std::ranges::move(
-      sql::protection_findings(*source.database, source.access(policy), Deadline(kForAllTables)),
-      std::back_inserter(findings));
+  std::vector<std::string> own = parts.allowed_tables;
+  std::erase_if(own, [&](const std::string& name) { return parts.may_be_copy(ascii_lower(name)); });
+  if (own.empty() && !parts.allowed_tables.empty()) return findings;
+  std::ranges::move(sql::protection_findings(*parts.database, {policy, own}, Deadline(kForAllTables)),
+                    std::back_inserter(findings));
   return findings;
+}
+
+ResourceProvider schema_resource(const std::shared_ptr<SqlSources>& sources) {
+  return text_resource({"schema://shop", "schema", "The tables and columns that SQL can read."},
+                       [sources](const Context& context) {
+                         return reports::schema_text(*sources, request_of(*sources, context),
+                                                     static_cast<size_t>(context.limits.max_bytes));
+                       });
 }
 
 }  // namespace
 
-std::optional<Family> sql_family(const Settings& settings) {
-  if (!settings.demo && !settings.has_sql_source()) return std::nullopt;
-  const auto source =
-      std::make_shared<Source>(Source{"database", database_for(settings), settings.allowed_tables});
-  const Timeout timeout{settings.query_timeout.value, "QUERY_TIMEOUT"};
-  return Family{
+std::shared_ptr<SqlSources> sql_sources(const Settings& settings, std::shared_ptr<erp::Mirror> mirror,
+                                        sheets::Libraries libraries) {
+  SqlSources::Parts parts{.mirror = std::move(mirror),
+                          .libraries = std::move(libraries),
+                          .allowed_tables = settings.allowed_tables,
+                          .for_copy = {settings.request_timeout.value, "REQUEST_TIMEOUT"},
+                          .for_query = {settings.query_timeout.value, "QUERY_TIMEOUT"}};
+  if (settings.demo) {
+    parts.file = sql::demo_shop(settings.state_dir());
+  } else if (!settings.database_url.sqlite.empty()) {
+    parts.file = {settings.database_url.sqlite};
+  } else if (settings.has_sql_source()) {
+    parts.database = sql::open_postgres(settings.database_url);
+  }
+  if (parts.file) parts.database = sql::open_sqlite({*parts.file});
+  return std::make_shared<SqlSources>(std::move(parts));
+}
+
+std::optional<Family> sql_family(const Settings& settings, const std::shared_ptr<SqlSources>& sources) {
+  const SqlSources::Parts& parts = sources->parts();
+  if (!parts.database && !parts.mirror && parts.libraries.empty()) return std::nullopt;
+  Family family{
       .name = "SQL database",
-      .instructions =
-          "For the SQL database use list_tables, then describe_table, then run_readonly_query.",
-      .tools = tools(source, timeout),
-      .diagnose = [=](const privacy::Policy& policy) { return diagnose(*source, policy, timeout); },
+      .instructions = "For figures that no other tool gives, use list_tables, then "
+                      "describe_table, then run_readonly_query.",
+      .tools = tools(sources, {settings.query_timeout.value, "QUERY_TIMEOUT"}),
+      .resources = {schema_resource(sources)},
   };
+  family.resources.back().tools = {"describe_table", "run_readonly_query"};
+  family.diagnose = [=](const privacy::Policy& policy) { return diagnose(sources->parts(), policy); };
+  return family;
 }
 
 }  // namespace erp_bridge

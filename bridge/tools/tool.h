@@ -67,8 +67,8 @@ struct ToolOutput {
 // A tool with its types erased. make_tool() builds one.
 struct Tool {
   ToolInfo info;
-  std::string (*input_schema)() = nullptr;
-  std::string (*output_schema)() = nullptr;
+  std::function<std::string()> input_schema;
+  std::function<std::string()> output_schema;
   // Called from many threads. Throws Refusal or Error.
   std::function<ToolOutput(const Context&, JsonView arguments)> run;
 };

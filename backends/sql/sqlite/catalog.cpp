@@ -82,13 +82,12 @@ void read_foreign_keys(sqlite::Database& database, const std::string& schema, Ta
 }  // namespace
 
 Catalog::Catalog(Connection& connection) : fingerprint_(connection.fingerprint()) {
-  for (size_t file = 0; file < connection.file_count(); ++file) {
-    read_file(file, connection.database());
-  }
+  for (size_t file = 0; file < connection.files().size(); ++file) read_file(file, connection);
 }
 
-void Catalog::read_file(size_t file, sqlite::Database& database) {
-  sqlite::Statement rows = database.prepare(fmt::format(
+void Catalog::read_file(size_t file, Connection& connection) {
+  const SqliteFile& source = connection.files()[file];
+  sqlite::Statement rows = connection.database().prepare(fmt::format(
       R"(WITH kinds AS MATERIALIZED (SELECT name, type, wr FROM pragma_table_list WHERE schema = '{0}')
          SELECT s.name, k.type, k.wr, s.rootpage, s.sql FROM {0}.sqlite_schema s CROSS JOIN kinds k
          USING (name) WHERE s.type IN ('table', 'view') ORDER BY s.name COLLATE NOCASE)",
@@ -97,18 +96,20 @@ void Catalog::read_file(size_t file, sqlite::Database& database) {
     const std::string name(rows.text(0));
     const std::string key = ascii_lower(name);
     if (key.starts_with("sqlite_") || slots_.contains(key)) continue;
-    slots_[key] = {entries_.size(), file, std::string(rows.text(4)), rows.integer(2) == 0};
+    const DeclaredTable* declared = source.declaration_of(name);
+    if (declared == nullptr && !source.declared.empty()) continue;
+    slots_[key] = {entries_.size(), file, std::string(rows.text(4)), rows.integer(2) == 0, declared};
     const bool is_view = rows.text(1) == "view";
     entries_.push_back({
         .schema = std::string(kSchema),
         .name = name,
         .label = name,
-        .description = description_in(rows.text(4)),
+        .description = declared != nullptr ? declared->description : description_in(rows.text(4)),
         .off_limits = is_view || rows.text(1) == "table"
                           ? ""
                           : "it is a virtual table or a part of one, such as a search index, "
                             "which can repeat protected text",
-        .hidden = privacy::why_hidden(name).value_or(""),
+        .hidden = declared != nullptr ? "" : privacy::why_hidden(name).value_or(""),
         .id = rows.integer(3),
         .is_view = is_view,
     });
@@ -158,14 +159,21 @@ Table Catalog::read_table(const Slot& slot, const Table* before, sqlite::Databas
     read_foreign_keys(database, schema, table);
     // A view's tables are sampled instead: it may be slow to give its first row.
     const std::string source = schema + "." + quote_name(table.name);
-    for (Column& column : table.columns) {
+    for (size_t i = 0; Column& column : table.columns) {
+      table.stored_in_key_order |=
+          column.in_primary_key && (!slot.has_rowid || ascii_lower(column.type) == "integer");
+      if (slot.declared != nullptr) {
+        const Column& declared = slot.declared->columns.at(i++);
+        column.description = declared.description;
+        column.classification = declared.classification;
+        column.decide = declared.decide;
+        continue;
+      }
       const Sample sample =
           table.is_view ? Sample() : sample_of(database, source, column, slot.has_rowid);
       // SQLite stores any value in any column.
       const ValueKind kind = sample.has_words ? ValueKind::kText : kind_of(column.type);
       classify_column(column, {table.name, column.name, sample.values, kind}, before);
-      table.stored_in_key_order |=
-          column.in_primary_key && (!slot.has_rowid || ascii_lower(column.type) == "integer");
     }
   } catch (const sqlite::Failure& failure) {
     if (failure.code != SQLITE_ERROR) throw;

@@ -34,13 +34,14 @@ class Catalog {
     size_t file = 0;
     std::string definition;
     bool has_rowid = true;
+    const DeclaredTable* declared = nullptr;
     // Guarded by mutex_:
     std::shared_ptr<const Table> table;
     uint64_t sampled_version = 0;
     std::chrono::steady_clock::time_point next_sampling;
   };
 
-  void read_file(size_t file, sqlite::Database& database);
+  void read_file(size_t file, Connection& connection);
   const Slot& slot_of(const TableEntry& table) const;
   Table read_table(const Slot& slot, const Table* before, sqlite::Database& database) const;
 

@@ -10,8 +10,9 @@
 namespace erp_bridge::sql::lite {
 namespace {
 
-std::string read_only_uri(const std::filesystem::path& file) {
-  std::string path = replace_all(std::filesystem::absolute(file).string(), "%", "%25");
+std::string read_only_uri(const SqliteFile& file) {
+  if (file.in_memory) return fmt::format("file:{}?vfs=memdb&mode=ro", file.path.string());
+  std::string path = replace_all(std::filesystem::absolute(file.path).string(), "%", "%25");
   return "file://" + replace_all(replace_all(path, "?", "%3F"), "#", "%23") + "?mode=ro";
 }
 
@@ -21,8 +22,8 @@ std::string schema_of_file(size_t position) {
   return fmt::format("{}file{}", kReservedPrefix, position);
 }
 
-Connection::Connection(std::vector<std::filesystem::path> files, const Deadline& deadline)
-    : files_(std::move(files)),
+Connection::Connection(std::span<const SqliteFile> files, const Deadline& deadline)
+    : files_(files),
       deadline_(&deadline),
       database_(":memory:", SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI),
       functions_(database_) {
@@ -65,16 +66,18 @@ void Connection::attach_files() {
     } catch (const sqlite::Failure& failure) {
       if (failure.code == SQLITE_BUSY) throw;
       throw Error("Cannot open {} as a SQLite database: {}. Check DATABASE_URL.",
-                  files_[i].string(), failure.what());
+                  files_[i].path.string(), failure.what());
     }
+    if (files_[i].prepare) files_[i].prepare(database_);
     data_versions_.push_back(database_.prepare(fmt::format("PRAGMA {}.data_version", schema)));
   }
 }
 
-Connection::FileState Connection::state_of(const std::filesystem::path& file) {
+Connection::FileState Connection::state_of(const SqliteFile& file) {
+  if (file.in_memory) return {};
   struct stat status{};
-  if (::stat(file.c_str(), &status) != 0) {
-    throw Error("Cannot open the database {}: {}. Check DATABASE_URL.", file.string(),
+  if (::stat(file.path.c_str(), &status) != 0) {
+    throw Error("Cannot open the database {}: {}. Check DATABASE_URL.", file.path.string(),
                 last_system_error());
   }
   return {status.st_ino, status.st_size,
@@ -169,7 +172,6 @@ sqlite::Statement Connection::prepare_untrusted(std::string_view sql) {
   if (code != SQLITE_OK) throw sqlite::Failure(code & 0xFF, sqlite3_errmsg(database_.handle()));
   if (handle == nullptr || rest != sql.data() + sql.size())
     throw not_a_select("A second statement");
-  if (sqlite3_bind_parameter_count(handle) > 0) throw has_parameters();
   return statement;
 }
 

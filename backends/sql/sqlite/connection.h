@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "backends/common/deadline.h"
+#include "backends/sql/sqlite/file.h"
 #include "backends/sql/sqlite/functions.h"
 
 namespace erp_bridge::sql::lite {
@@ -15,7 +16,8 @@ std::string schema_of_file(size_t position);
 // temporary view first, if there is one: its shadow. Methods throw sqlite::Failure.
 class Connection {
  public:
-  explicit Connection(std::vector<std::filesystem::path> files, const Deadline& deadline);
+  // `files` must outlive it.
+  explicit Connection(std::span<const SqliteFile> files, const Deadline& deadline);
 
   enum class Change { kNone, kData, kSchema };
 
@@ -28,7 +30,7 @@ class Connection {
 
   // Differs when the files' schemas do.
   size_t fingerprint() const { return fingerprint_; }
-  size_t file_count() const { return files_.size(); }
+  std::span<const SqliteFile> files() const { return files_; }
 
   // An empty `select` removes the shadow.
   void set_shadow(const std::string& table, const std::string& select);
@@ -51,13 +53,13 @@ class Connection {
     bool operator==(const FileState&) const = default;
   };
 
-  static FileState state_of(const std::filesystem::path& file);
+  static FileState state_of(const SqliteFile& file);
   static int authorize(void* self, int action, const char* first, const char* second,
                        const char* schema, const char* view);
   void attach_files();
   size_t read_fingerprint();
 
-  std::vector<std::filesystem::path> files_;
+  std::span<const SqliteFile> files_;
   const Deadline* deadline_;
   sqlite::Database database_;
   Functions functions_;

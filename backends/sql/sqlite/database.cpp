@@ -60,6 +60,22 @@ Cell cell_of(sqlite3_value* value) {
   return {Cell::Kind::kText, {text, static_cast<size_t>(sqlite3_value_bytes(value))}};
 }
 
+void bind_parameters(sqlite::Statement& statement, std::span<const Parameter> parameters) {
+  using enum Parameter::Type;
+  if (sqlite3_bind_parameter_count(statement.handle()) != std::ssize(parameters)) {
+    throw has_parameters();
+  }
+  for (int position = 1; const auto& [type, text] : parameters) {
+    if (!text || type == kText || type == kDate) {
+      statement.bind_at(position++, text);
+    } else if (type == kNumber) {
+      statement.bind_at(position++, std::stod(*text));
+    } else {
+      statement.bind_at(position++, int64_t{std::stoll(*text)});
+    }
+  }
+}
+
 Result fetch(GuardedQuery& guarded, const Query& query, const privacy::Policy& policy) {
   sqlite3_stmt* statement = guarded.statement.handle();
   sqlite3_limit(sqlite3_db_handle(statement), SQLITE_LIMIT_LENGTH, guarded.longest_value);
@@ -105,6 +121,7 @@ class SqliteDatabase final : public Database {
     in_session(deadline, [&](Session& session) {
       Exposer exposer(session, access);
       GuardedQuery guarded = guard(tokens, session.connection, *session.catalog, exposer);
+      bind_parameters(guarded.statement, query.parameters);
       result = fetch(guarded, query, access.policy);
     });
     return result;
@@ -149,10 +166,7 @@ class SqliteDatabase final : public Database {
     for (;; connection.reset()) {
       if (!connection) {
         deadline.check(kAwaited);
-        std::vector<std::filesystem::path> paths;
-        paths.reserve(files_.size());
-        for (const SqliteFile& file : files_) paths.push_back(file.path);
-        connection = std::make_unique<Connection>(std::move(paths), deadline);
+        connection = std::make_unique<Connection>(files_, deadline);
       }
       const Connection::Change change = connection->begin(deadline);
       if (change != Connection::Change::kSchema) return change;

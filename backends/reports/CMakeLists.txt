@@ -1,0 +1,1 @@
+erp_bridge_library(reports PUBLIC common privacy erp sheets sql)
