@@ -85,7 +85,8 @@ void Books::require(const std::string& relation) const {
 }
 
 // With only the columns that are used, so that another being protected does no harm.
-std::string Books::select_of(const std::string& relation, const std::set<std::string>& words) const {
+std::string Books::select_of(const std::string& relation,
+                             const std::set<std::string>& words) const {
   require(relation);
   const Relation& mapped = source_.relations.at(relation);
   std::vector<std::string> columns;
@@ -112,19 +113,23 @@ std::string Books::compose(const std::string& sql) const {
   std::vector<std::string> definitions;
   for (const std::string& name : parts.names) {
     const auto query = built_in_.queries.find(target_of(name));
-    definitions.push_back(fmt::format(
-        "{}{} AS NOT MATERIALIZED ({}\n)", kPrefix, name,
-        query != built_in_.queries.end() ? query->second : select_of(target_of(name), parts.words)));
+    definitions.push_back(fmt::format("{}{} AS NOT MATERIALIZED ({}\n)", kPrefix, name,
+                                      query != built_in_.queries.end()
+                                          ? query->second
+                                          : select_of(target_of(name), parts.words)));
   }
   return fmt::format("WITH {}\n{}", join(definitions), sql);
 }
 
 sql::Result Books::execute(const std::string& sql, const sql::NamedParameters& parameters,
                            const sql::Access& access) const {
-  const sql::BoundSql bound = sql::bind_names(compose(sql), source_.database->dialect(), parameters);
-  sql::Result result = source_.database->run(
-      {.sql = bound.sql, .limit = kMostRows, .max_bytes = kMostBytes, .parameters = bound.parameters},
-      access, deadline_);
+  const sql::BoundSql bound =
+      sql::bind_names(compose(sql), source_.database->dialect(), parameters);
+  sql::Result result = source_.database->run({.sql = bound.sql,
+                                              .limit = kMostRows,
+                                              .max_bytes = kMostBytes,
+                                              .parameters = bound.parameters},
+                                             access, deadline_);
   if (result.more) {
     throw Refusal("The report has more than {} rows or {} MB; ask for less.", kMostRows,
                   kMostBytes >> 20);
@@ -162,7 +167,8 @@ sql::Result Books::run(const std::string& query, const sql::NamedParameters& par
   return execute(sql, parameters, access_);
 }
 
-sql::Result Books::execute_unmasked(const std::string& sql, const sql::NamedParameters& parameters) const {
+sql::Result Books::execute_unmasked(const std::string& sql,
+                                    const sql::NamedParameters& parameters) const {
   const privacy::Policy open({.mode = privacy::Mode::kOff});
   return execute(sql, parameters, {open, access_.allowed_tables, access_.granted_tables});
 }
@@ -173,8 +179,10 @@ sql::Result Books::run_unmasked(const std::string& query, const sql::NamedParame
 
 void Books::try_relation(const std::string& relation) {
   std::vector<std::string_view> columns;
-  for (const auto& [name, expression] : source_.relations.at(relation).columns) columns.push_back(name);
-  execute_unmasked(fmt::format("SELECT {} FROM {}{} LIMIT 0", join(columns), kPrefix, relation), {});
+  for (const auto& [name, expression] : source_.relations.at(relation).columns)
+    columns.push_back(name);
+  execute_unmasked(fmt::format("SELECT {} FROM {}{} LIMIT 0", join(columns), kPrefix, relation),
+                   {});
 }
 
 bool Books::withholds(std::string_view relation, std::string_view column) const {

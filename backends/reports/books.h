@@ -78,7 +78,8 @@ class Books {
   void require(const std::string& relation) const;
   std::string select_of(const std::string& relation, const std::set<std::string>& words) const;
   std::string compose(const std::string& sql) const;
-  sql::Result execute_unmasked(const std::string& sql, const sql::NamedParameters& parameters) const;
+  sql::Result execute_unmasked(const std::string& sql,
+                               const sql::NamedParameters& parameters) const;
   sql::Result execute(const std::string& sql, const sql::NamedParameters& parameters,
                       const sql::Access& access) const;
   bool withhold_protected_labels(const std::string& sql);

@@ -51,7 +51,8 @@ void bind_cell(sqlite::Statement& insert, int position, const sheets::Column& co
 }
 
 // A setting may call the sheet by its own name or by its table's.
-privacy::Decision decide(const Policy& policy, const sheets::Tab& tab, const sheets::Column& column) {
+privacy::Decision decide(const Policy& policy, const sheets::Tab& tab,
+                         const sheets::Column& column) {
   sheets::Tab known = tab;
   known.aliases.push_back(table_name_of(tab));
   return policy.decide(sheets::Protection(known, policy).subject(column));
@@ -105,7 +106,8 @@ std::string description_of(const sheets::Tab& tab) {
   return fmt::format("The spreadsheet {}.", tab.name);
 }
 
-sql::SqliteFile file_of(const sheets::Sheet& sheet, const sheets::Tab& tab, const std::string& name) {
+sql::SqliteFile file_of(const sheets::Sheet& sheet, const sheets::Tab& tab,
+                        const std::string& name) {
   static std::atomic<uint64_t> made = 0;
   const sheets::Table& table = table_in(sheet, tab);
   sql::SqliteFile file{.path = fmt::format("/sheet-{}", ++made),
@@ -160,10 +162,12 @@ std::vector<std::string> notes_on(const sheets::Sheet& sheet, const sheets::Tab&
   }
   for (const sheets::Column& column : table.columns) {
     if (decide(policy, tab, column).treatment != Treatment::kShown) continue;
-    if (!column.problem.empty()) throw Error("Cannot read the sheet '{}': {}", tab.name, column.problem);
+    if (!column.problem.empty())
+      throw Error("Cannot read the sheet '{}': {}", tab.name, column.problem);
     for (const std::string& note : column.notes) {
-      notes.push_back(fmt::format("Column '{}' {}.{}", column.name, note,
-                                  column.type == Kind::kNumber ? " In SQL, any text in it is NULL." : ""));
+      notes.push_back(
+          fmt::format("Column '{}' {}.{}", column.name, note,
+                      column.type == Kind::kNumber ? " In SQL, any text in it is NULL." : ""));
     }
   }
   notes.resize(std::min(notes.size(), kMostNotes));

@@ -22,7 +22,8 @@ std::string table_name_of(const sheets::Tab& tab);
 std::string description_of(const sheets::Tab& tab);
 
 // Its main table, in memory. Throws Error if it has none.
-sql::SqliteFile file_of(const sheets::Sheet& sheet, const sheets::Tab& tab, const std::string& name);
+sql::SqliteFile file_of(const sheets::Sheet& sheet, const sheets::Tab& tab,
+                        const std::string& name);
 
 // What a reader of that table must know. Throws Error if a column's values cannot be trusted.
 std::vector<std::string> notes_on(const sheets::Sheet& sheet, const sheets::Tab& tab,

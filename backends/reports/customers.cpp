@@ -34,8 +34,9 @@ std::vector<Key> with_email(Books& books, std::string_view address) {
 std::vector<Key> with_name(Books& books, std::string_view typed) {
   const sql::Result result = books.run("customer_names");
   if (books.withholds("customers", "name") || result.columns.back().protection) {
-    throw Refusal("Customers' names are protected, so they cannot be searched. Give a whole email "
-                  "address instead.");
+    throw Refusal(
+        "Customers' names are protected, so they cannot be searched. Give a whole email "
+        "address instead.");
   }
   const NameMatcher matcher(typed);
   const std::string code = ascii_lower(typed);

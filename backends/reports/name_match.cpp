@@ -12,8 +12,15 @@ namespace {
 
 std::vector<std::string> words_of(std::string_view text) {
   // Letters that have no accent to strip, and marks that are inside a word.
-  constexpr auto kSpellings = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"ø", "o"}, {"æ", "ae"}, {"œ", "oe"}, {"ł", "l"}, {"đ", "d"}, {"ı", "i"}, {"’", ""}, {"–", " "}});
+  constexpr auto kSpellings =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"ø", "o"},
+                                                                    {"æ", "ae"},
+                                                                    {"œ", "oe"},
+                                                                    {"ł", "l"},
+                                                                    {"đ", "d"},
+                                                                    {"ı", "i"},
+                                                                    {"’", ""},
+                                                                    {"–", " "}});
   std::string plain = fold(text);
   if (!std::ranges::all_of(plain, is_ascii)) {
     for (const auto& [letter, spelling] : kSpellings) plain = replace_all(plain, letter, spelling);
@@ -59,9 +66,11 @@ double likeness(std::string_view typed, std::string_view word) {
     const size_t typos = typos_between(typed, word);
     if (typos <= allowed) return 0.95 - 0.15 * static_cast<double>(typos);
   }
-  const bool is_inside = (typed.size() >= 4 || !is_ascii(typed[0])) && word.find(typed) != std::string_view::npos;
+  const bool is_inside =
+      (typed.size() >= 4 || !is_ascii(typed[0])) && word.find(typed) != std::string_view::npos;
   if (is_inside) return 0.7;
-  const bool begins_it = typed.size() >= 6 && typos_between(typed, word.substr(0, typed.size())) == 1;
+  const bool begins_it =
+      typed.size() >= 6 && typos_between(typed, word.substr(0, typed.size())) == 1;
   return begins_it ? 0.6 : 0;
 }
 
@@ -98,7 +107,8 @@ double NameMatcher::score(std::string_view name) const {
     const double whole = likeness(joined_, join(words, ""));
     return has_digit && whole < 1 ? 0 : 0.9 * whole;
   }
-  const double covered = std::min(1.0, static_cast<double>(found) / static_cast<double>(words.size()));
+  const double covered =
+      std::min(1.0, static_cast<double>(found) / static_cast<double>(words.size()));
   return sum / static_cast<double>(words_.size()) * (0.9 + 0.1 * covered);
 }
 

@@ -27,7 +27,8 @@ void add_days_late(std::vector<Debtor>& debtors, Books& books) {
     if (!debtor.partner_id) continue;
     const sql::Result result =
         books.run("days_late", {{"customer", books.parameter(*debtor.partner_id)}});
-    if (const auto days = Row(result, 0).number("average")) debtor.average_days_late = days->rounded(1);
+    if (const auto days = Row(result, 0).number("average"))
+      debtor.average_days_late = days->rounded(1);
   }
 }
 
@@ -39,7 +40,8 @@ Report<LateOrdersSummary, LateOrder> late_orders(Books& books, Slice slice) {
   if (size_of(result) == 0 && books.has("orders")) books.choose(Basis::kOrders);
   Report<LateOrdersSummary, LateOrder> report{{books.heading(), books.money({})},
                                               std::ssize(result.row_ends)};
-  if (report.total > 0) report.summary.total_amount = books.money(Row(result, 0).number("all_amounts"));
+  if (report.total > 0)
+    report.summary.total_amount = books.money(Row(result, 0).number("all_amounts"));
   if (const int64_t undated = Row(books.run("unpromised_orders"), 0).count("orders")) {
     report.summary.note = fmt::format(
         "Undelivered orders with no promised date, which may be late too: {}.", undated);

@@ -59,7 +59,8 @@ std::optional<Period> relative(std::string_view name, Date today) {
     if (name == fmt::format("last_{}", unit)) return of_months(now - now % months - months, months);
   }
   const std::vector<std::string_view> words = split(name, '_');
-  const int count = words.size() == 3 && words[0] == "last" ? number_in(words[1], 4).value_or(0) : 0;
+  const int count =
+      words.size() == 3 && words[0] == "last" ? number_in(words[1], 4).value_or(0) : 0;
   if (count == 0) return {};
   if (words[2] == "days") return of_days(today - (count - 1), today);
   if (words[2] == "months") return of_months(now - count, count);
@@ -85,7 +86,8 @@ std::optional<Period> of_dates(std::string_view text) {
   const auto last = Date::parse(text.substr(text.size() - kDateLength));
   if (!first || !last) return {};
   if (text.size() == kDateLength) return of_days(*first, *last);
-  constexpr auto kLinks = std::to_array<std::string_view>({"..", "to", "/", ",", ":", "-", "–", ""});
+  constexpr auto kLinks =
+      std::to_array<std::string_view>({"..", "to", "/", ",", ":", "-", "–", ""});
   const std::string_view link = trim(text.substr(kDateLength, text.size() - 2 * kDateLength));
   if (std::ranges::count(kLinks, link) == 0) return {};
   return between(*first, *last);

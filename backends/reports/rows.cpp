@@ -7,7 +7,8 @@ namespace reports {
 namespace {
 
 Error not_a(std::string_view type, std::string_view column) {
-  return Error("The report's {} is not {}; correct its expression in report_mapping.", column, type);
+  return Error("The report's {} is not {}; correct its expression in report_mapping.", column,
+               type);
 }
 
 }  // namespace

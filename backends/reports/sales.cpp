@@ -12,7 +12,9 @@ struct Sales {
   std::vector<SalesRow> rows;
 };
 
-bool is_by_time(std::optional<Grouping> by) { return by == Grouping::kDay || by == Grouping::kMonth; }
+bool is_by_time(std::optional<Grouping> by) {
+  return by == Grouping::kDay || by == Grouping::kMonth;
+}
 
 Sales read_sales(Books& books, std::optional<Grouping> by, Days days) {
   const sql::Result result = books.run(
@@ -34,7 +36,8 @@ Sales read_sales(Books& books, std::optional<Grouping> by, Days days) {
 }
 
 // The day or month that stands in this period where `group` does in the previous one.
-std::optional<std::string> counterpart(const std::string& group, Grouping by, const Period& period) {
+std::optional<std::string> counterpart(const std::string& group, Grouping by,
+                                       const Period& period) {
   const auto date = Date::parse(by == Grouping::kDay ? group : group + "-01");
   if (!date) throw Error("The mapped dates must start with YYYY-MM-DD; correct report_mapping.");
   const Date moved = by == Grouping::kDay

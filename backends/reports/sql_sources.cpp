@@ -52,7 +52,8 @@ void add_sheet_tables(std::vector<SheetTable>& tables, sheets::Library& library,
     if (sheets::Protection(tab, policy).why_hidden()) continue;
     const std::string plain = table_name_of(tab);
     std::string name = plain;
-    for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}_{}", plain, number);
+    for (int number = 2; !taken.insert(name).second; ++number)
+      name = fmt::format("{}_{}", plain, number);
     tables.push_back({std::move(name), std::move(tab), &library});
   }
 }
@@ -63,13 +64,15 @@ bool SqlSources::Parts::may_be_copy(std::string_view table) const {
 
 // A library is asked only while a sheet is still sought, and one that is down hides no other.
 std::vector<SheetTable> SqlSources::take_sheets(std::set<std::string>& tables,
-                                                const Request& request, std::string& failures) const {
+                                                const Request& request,
+                                                std::string& failures) const {
   std::vector<SheetTable> known;
   std::vector<SheetTable> taken;
   for (const auto& library : parts_.libraries) {
     if (std::ranges::none_of(tables, is_sheet)) break;
     try {
-      add_sheet_tables(known, *library, request.access.policy, Deadline(parts_.for_copy, request.stop));
+      add_sheet_tables(known, *library, request.access.policy,
+                       Deadline(parts_.for_copy, request.stop));
     } catch (const Error& error) {
       failures += fmt::format(" {}", error.what());
     }
@@ -131,7 +134,8 @@ Provenance SqlSources::use(std::set<std::string> tables, const Request& request,
     from_sheets = take_sheets(tables, request, failures);
   }
   const bool has_copies = !from_erp.empty() || !from_sheets.empty();
-  const bool is_for_database = request.source.value_or(SourceName::kDatabase) == SourceName::kDatabase;
+  const bool is_for_database =
+      request.source.value_or(SourceName::kDatabase) == SourceName::kDatabase;
   if (!has_copies && parts_.database && is_for_database) {
     try {
       work(*parts_.database, Deadline(parts_.for_query, request.stop));
@@ -144,11 +148,13 @@ Provenance SqlSources::use(std::set<std::string> tables, const Request& request,
       throw Refusal("{} list_tables gives the erp_ and sheet_ tables.{}", refusal.what(), failures);
     }
   }
-  if (!tables.empty() && !failures.empty() && is_sheet(*tables.rbegin())) throw Error("{}", trim(failures));
+  if (!tables.empty() && !failures.empty() && is_sheet(*tables.rbegin()))
+    throw Error("{}", trim(failures));
   if (!tables.empty() && !parts_.file) {
-    throw Refusal("There is no table '{}' among the erp_ and sheet_ tables, which list_tables gives.{}",
-                  excerpt(*tables.begin()),
-                  parts_.database ? " PostgreSQL is a separate source: query it by itself." : "");
+    throw Refusal(
+        "There is no table '{}' among the erp_ and sheet_ tables, which list_tables gives.{}",
+        excerpt(*tables.begin()),
+        parts_.database ? " PostgreSQL is a separate source: query it by itself." : "");
   }
 
   Provenance provenance;
@@ -156,7 +162,8 @@ Provenance SqlSources::use(std::set<std::string> tables, const Request& request,
   std::vector<std::string> notes;
   std::vector<std::string_view> used;
   if (!from_erp.empty()) {
-    const erp::Snapshot snapshot = parts_.mirror->ensure_fresh(Deadline(parts_.for_copy, request.stop));
+    const erp::Snapshot snapshot =
+        parts_.mirror->ensure_fresh(Deadline(parts_.for_copy, request.stop));
     for (const erp::MirrorTable* table : from_erp) {
       snapshot.require(table->collection);
       if (table->name == "erp_orders" && snapshot.books.deliveries_missing) {

@@ -61,7 +61,8 @@ void add_sheets(const SqlSources& sources, const Request& request, AllTables& al
   std::vector<SheetTable> tables;
   for (const auto& library : sources.parts().libraries) {
     try {
-      add_sheet_tables(tables, *library, request.access.policy, Deadline(kForSheetNames, request.stop));
+      add_sheet_tables(tables, *library, request.access.policy,
+                       Deadline(kForSheetNames, request.stop));
     } catch (const Error& error) {
       all.notes.emplace_back(error.what());
     }
@@ -86,7 +87,8 @@ std::string text_of(const sql::TableDetails& table) {
                         column.description ? ": " + *column.description : "");
   }
   for (const sql::Reference& key : table.foreign_keys) {
-    text += fmt::format("- ({}) refers to {} ({})\n", join(key.columns), key.table, join(key.references));
+    text += fmt::format("- ({}) refers to {} ({})\n", join(key.columns), key.table,
+                        join(key.references));
   }
   return text;
 }
@@ -98,7 +100,9 @@ std::string columns_of(const sql::TableSummary& table, SqlSources& sources, Requ
     text = text_of(sql::describe_table(database, request.access, deadline, table.name));
   };
   try {
-    const auto snapshot = table.source == name_of(SourceName::kErp) ? sources.parts().mirror->current() : std::nullopt;
+    const auto snapshot = table.source == name_of(SourceName::kErp)
+                              ? sources.parts().mirror->current()
+                              : std::nullopt;
     if (snapshot) {
       describe(*sources.database_of(*snapshot), Deadline(sources.parts().for_query, request.stop));
     } else {
@@ -121,14 +125,15 @@ AllTables list_all_tables(SqlSources& sources, const Request& request, Slice sli
   sql::TableSummaries own;
   try {
     if (parts.database) {
-      own = sql::list_tables(*parts.database, request.access, Deadline(parts.for_query, request.stop),
-                             slice.offset, slice.limit);
+      own = sql::list_tables(*parts.database, request.access,
+                             Deadline(parts.for_query, request.stop), slice.offset, slice.limit);
     }
   } catch (const Error& error) {
     if (all.tables.empty()) throw;
     all.notes.emplace_back(error.what());
   }
-  const Slice rest{std::max<int64_t>(slice.offset - own.total, 0), slice.limit - std::ssize(own.tables)};
+  const Slice rest{std::max<int64_t>(slice.offset - own.total, 0),
+                   slice.limit - std::ssize(own.tables)};
   for (size_t i = rest.begin(all.tables.size()); i < rest.end(all.tables.size()); ++i) {
     own.tables.push_back(std::move(all.tables[i]));
   }
@@ -144,10 +149,12 @@ std::string schema_text(SqlSources& sources, const Request& request, size_t max_
   int64_t written = 0;
   for (const sql::TableSummary& table : all.tables) {
     if (text.size() >= max_bytes || deadline.over()) break;
-    text += fmt::format("\n## {}\n{}\n{}", table.name, table.description, columns_of(table, sources, request));
+    text += fmt::format("\n## {}\n{}\n{}", table.name, table.description,
+                        columns_of(table, sources, request));
     ++written;
   }
-  if (written < all.total) text += fmt::format("\nlist_tables gives {} more.\n", all.total - written);
+  if (written < all.total)
+    text += fmt::format("\nlist_tables gives {} more.\n", all.total - written);
   return text;
 }
 

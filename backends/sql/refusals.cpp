@@ -111,7 +111,7 @@ Refusal unknown_column(std::string_view name, const Exposer& exposer) {
 
 ProtectedColumn blocked_column(const ExposedColumn& column) {
   return ProtectedColumn("{}, so a query cannot name it. Leave it out; SELECT * does so by itself.",
-                 described(column));
+                         described(column));
 }
 
 ProtectedColumn masked_column(const ExposedColumn& column, std::string_view doing) {

@@ -18,7 +18,8 @@ void collect(Tokens tokens, bool is_in_from, Names& names) {
   for (size_t i = 0; i < tokens.size(); i += tokens[i].extent) {
     const Token& token = tokens[i];
     const Token& before = at(tokens, i - 1);
-    const bool is_table = is_in_from && (i == 0 || before.is(',') || before.is_any({"from", "join"}));
+    const bool is_table =
+        is_in_from && (i == 0 || before.is(',') || before.is_any({"from", "join"}));
     if (token.is('(')) {
       collect(inside(tokens, i), is_table, names);
     } else if (token.is("from") && !before.is("distinct")) {

@@ -125,7 +125,7 @@ std::string render_result(std::string_view json) {
     if (member.name == "buckets") {
       sections.push_back(render_buckets(member));
     } else if (member.kind == Kind::kList && !member.children.empty() &&
-        !member.children.front().is_scalar()) {
+               !member.children.front().is_scalar()) {
       sections.push_back(render_list(member, result["columns"]));
     } else {
       const bool is_empty_list = member.kind == Kind::kList && member.children.empty();

@@ -63,11 +63,14 @@ void CustomTool::validate() const {
   }
   for (const auto& [name, parameter] : parameters) {
     if (name == "limit" || name == "offset") throw BadValue("every tool has a {} already", name);
-    if (name != ascii_lower(name)) throw BadValue("write the parameter {} in lower case", excerpt(name));
-    if (std::ranges::count(used, name) == 0) throw BadValue("its sql never uses :{}", excerpt(name));
+    if (name != ascii_lower(name))
+      throw BadValue("write the parameter {} in lower case", excerpt(name));
+    if (std::ranges::count(used, name) == 0)
+      throw BadValue("its sql never uses :{}", excerpt(name));
   }
   for (const std::string& name : used) {
-    if (!parameters.contains(name)) throw BadValue("its sql uses :{}, which is not among its parameters", name);
+    if (!parameters.contains(name))
+      throw BadValue("its sql uses :{}, which is not among its parameters", name);
   }
 }
 

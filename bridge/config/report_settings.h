@@ -41,7 +41,8 @@ struct CustomTool {
   std::map<std::string, ToolParameter> parameters;
 
   static void fields(auto&& field) {
-    field("description", &CustomTool::description, "Tells the model what it gives, and when to use it.");
+    field("description", &CustomTool::description,
+          "Tells the model what it gives, and when to use it.");
     field("sql", &CustomTool::sql, "One SELECT, with :name for each parameter.", {.max = 100'000});
     field("parameters", &CustomTool::parameters, "By name.", {.defaulted = true});
   }
@@ -58,8 +59,9 @@ struct ReportSettings {
 
   static void fields(auto&& field) {
     using S = ReportSettings;
-    field("report_mapping", &S::report_mapping,
-          "The currency and relations with which the reports read DATABASE_URL instead of the ERP.");
+    field(
+        "report_mapping", &S::report_mapping,
+        "The currency and relations with which the reports read DATABASE_URL instead of the ERP.");
     field("custom_tools", &S::custom_tools, "By name: each one's description, sql and parameters.");
     field("glossary", &S::glossary, "Business terms and their meanings, beside the built-in ones.");
   }

@@ -20,8 +20,10 @@ void describe(JsonWriter& out, const ToolParameter& parameter) {
   constexpr std::array kDescribers = {Codec<std::string>::describe, Codec<int64_t>::describe,
                                       Codec<Decimal>::describe, Codec<Date>::describe,
                                       Codec<bool>::describe};
-  kDescribers[static_cast<size_t>(parameter.type)](out, {parameter.min, parameter.max}, Direction::kInput);
-  if (!parameter.choices.empty()) Codec<std::vector<std::string>>::write(out.key("enum"), parameter.choices);
+  kDescribers[static_cast<size_t>(parameter.type)](out, {parameter.min, parameter.max},
+                                                   Direction::kInput);
+  if (!parameter.choices.empty())
+    Codec<std::vector<std::string>>::write(out.key("enum"), parameter.choices);
   if (!parameter.description.empty()) out.key("description").string(parameter.description);
   const auto value = parameter.default_value ? parameter.read("default", {}).text : std::nullopt;
   if (!value) return;
@@ -29,7 +31,8 @@ void describe(JsonWriter& out, const ToolParameter& parameter) {
   if (parameter.type == Type::kBoolean) {
     out.boolean(*value == "1");
   } else {
-    parameter.type == Type::kText || parameter.type == Type::kDate ? out.string(*value) : out.raw(*value);
+    parameter.type == Type::kText || parameter.type == Type::kDate ? out.string(*value)
+                                                                   : out.raw(*value);
   }
 }
 
@@ -64,7 +67,9 @@ sql::NamedParameters read_arguments(const CustomTool& tool, JsonView given) try 
 ToolOutput run(const CustomTool& tool, reports::SqlSources& sources, const Context& context,
                JsonView arguments) {
   const sql::NamedParameters values = read_arguments(tool, arguments);
-  const auto number = [&](const char* name) { return int64_t{std::stoll(values.at(name).text.value())}; };
+  const auto number = [&](const char* name) {
+    return int64_t{std::stoll(values.at(name).text.value())};
+  };
   const QueryResult result =
       run_query(sources, context, tool.sql, {}, {number("offset"), number("limit")}, values);
   JsonWriter out(static_cast<size_t>(context.limits.max_bytes));
@@ -75,12 +80,15 @@ ToolOutput run(const CustomTool& tool, reports::SqlSources& sources, const Conte
 void check_name(const std::string& name, const std::vector<Family>& others) {
   constexpr size_t kLongest = 40;
   const auto is_allowed = [](char c) { return is_alphanumeric(c) || c == '_'; };
-  if (name.empty() || name.size() > kLongest || !std::ranges::all_of(name, is_allowed) || name == kAll) {
-    throw Error("custom_tools: '{}' cannot be a tool's name; use up to {} letters, digits and underscores.",
-                excerpt(name), kLongest);
+  if (name.empty() || name.size() > kLongest || !std::ranges::all_of(name, is_allowed) ||
+      name == kAll) {
+    throw Error(
+        "custom_tools: '{}' cannot be a tool's name; use up to {} letters, digits and underscores.",
+        excerpt(name), kLongest);
   }
   for (const Family& family : others) {
-    if (std::ranges::any_of(family.tools, [&](const Tool& tool) { return tool.info.name == name; })) {
+    if (std::ranges::any_of(family.tools,
+                            [&](const Tool& tool) { return tool.info.name == name; })) {
       throw Error("custom_tools: there is a built-in tool '{}'; choose another name.", name);
     }
   }
@@ -108,7 +116,8 @@ std::optional<Family> custom_family(const Settings& settings,
                               return run(tool, *sources, context, arguments);
                             }});
   }
-  family.instructions = fmt::format("Prefer the company's own tools to writing SQL: {}.", join(listed));
+  family.instructions =
+      fmt::format("Prefer the company's own tools to writing SQL: {}.", join(listed));
   family.diagnose = [names = join(listed)](const privacy::Policy&) -> std::vector<Finding> {
     return {{Finding::Level::kNote, fmt::format("Try each with `erp-bridge call`: {}.", names)}};
   };

@@ -8,7 +8,8 @@
 namespace erp_bridge {
 namespace {
 
-std::string value_or(const PromptArguments& arguments, std::string_view name, std::string_view fallback) {
+std::string value_or(const PromptArguments& arguments, std::string_view name,
+                     std::string_view fallback) {
   const auto found = arguments.find(name);
   return found != arguments.end() ? found->second : std::string(fallback);
 }
@@ -17,7 +18,8 @@ std::string weekly_sales_report(const Context& /*context*/, const PromptArgument
   const std::string period = value_or(arguments, "period", "last_week");
   reports::parse_period(period, Date::today());
   return fmt::format(
-      "Write the sales report for {0}. Call get_sales_summary with period \"{0}\" and compare true, "
+      "Write the sales report for {0}. Call get_sales_summary with period \"{0}\" and compare "
+      "true, "
       "grouped by day, then by category, then by customer. Give the dates, the basis and the "
       "currency; revenue, orders and average order value beside the previous period; the five best "
       "customers; and the largest rises and falls. Use the tool's figures as they are, and where "
@@ -59,7 +61,8 @@ class Lookup {
 std::string task_with_id(const Lookup& tasks, const Context& context, const std::string& id) {
   for (std::string offset = "0"; offset != "null";) {
     context.deadline.check("The task list");
-    const JsonDocument page = tasks.call(context, fmt::format(R"({{"limit":200,"offset":{}}})", offset));
+    const JsonDocument page =
+        tasks.call(context, fmt::format(R"({{"limit":200,"offset":{}}})", offset));
     for (const JsonView task : page.root()["tasks"].elements()) {
       if (task["id"].dump() == id) return task.dump();
     }
@@ -70,10 +73,11 @@ std::string task_with_id(const Lookup& tasks, const Context& context, const std:
 }
 
 std::string passages_on(const Lookup& search, const Context& context, const std::string& topic) {
-  const JsonDocument found =
-      search.call(context, JsonWriter().begin_object().key("query").string(topic).end_object().take());
+  const JsonDocument found = search.call(
+      context, JsonWriter().begin_object().key("query").string(topic).end_object().take());
   const JsonView passages = found.root()["results"];
-  if (passages.size() == 0) throw Refusal("The documents say nothing on that topic; try other words.");
+  if (passages.size() == 0)
+    throw Refusal("The documents say nothing on that topic; try other words.");
   return passages.dump();
 }
 
@@ -102,26 +106,28 @@ ResourceProvider text_resource(mcp::ResourceListing listing,
   listing.mime_type = "text/markdown";
   return {.prefix = listing.uri,
           .list = [listing](const Context&) { return std::vector{listing}; },
-          .read = [listing, write = std::move(write)](const Context& context, std::string_view uri) {
-            if (uri != listing.uri) throw Refusal("There is no resource '{}'.", excerpt(uri));
-            return mcp::ResourceContent{listing.mime_type, write(context)};
-          }};
+          .read =
+              [listing, write = std::move(write)](const Context& context, std::string_view uri) {
+                if (uri != listing.uri) throw Refusal("There is no resource '{}'.", excerpt(uri));
+                return mcp::ResourceContent{listing.mime_type, write(context)};
+              }};
 }
 
 ResourceProvider glossary(const Settings& settings) {
-  return text_resource(
-      {"glossary://business-terms", "business terms", "What revenue and the reports' other terms mean."},
-      [own = settings.glossary](const Context&) {
-        std::map<std::string, std::string> entries;
-        for (const Glossary* terms : {&built_in_glossary(), &own}) {
-          for (const auto& [term, meaning] : *terms) {
-            entries[fold(term)] = fmt::format("- **{}**: {}\n", term, trim(meaning));
-          }
-        }
-        std::string text = "# Business terms\n\n";
-        for (const auto& [key, entry] : entries) text += entry;
-        return text;
-      });
+  return text_resource({"glossary://business-terms", "business terms",
+                        "What revenue and the reports' other terms mean."},
+                       [own = settings.glossary](const Context&) {
+                         std::map<std::string, std::string> entries;
+                         for (const Glossary* terms : {&built_in_glossary(), &own}) {
+                           for (const auto& [term, meaning] : *terms) {
+                             entries[fold(term)] =
+                                 fmt::format("- **{}**: {}\n", term, trim(meaning));
+                           }
+                         }
+                         std::string text = "# Business terms\n\n";
+                         for (const auto& [key, entry] : entries) text += entry;
+                         return text;
+                       });
 }
 
 std::vector<Prompt> report_prompts() {
@@ -131,7 +137,8 @@ std::vector<Prompt> report_prompts() {
             {{"period", "last_week by default; or any period of get_sales_summary."}}},
            weekly_sales_report,
            {"get_sales_summary"}},
-          {{"late_orders_check", "Check late orders", "Which deliveries are overdue, and which to chase first."},
+          {{"late_orders_check", "Check late orders",
+            "Which deliveries are overdue, and which to chase first."},
            late_orders_check,
            {"late_orders"}}};
 }

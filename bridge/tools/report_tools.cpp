@@ -27,15 +27,27 @@ struct Source {
     sql::Access access = request_of(*sql, context).access;
     if (mapping) {
       const std::string currency = ascii_upper(mapping->currency);
-      return {{parts.database, mapping->relations, {}, {currency, timestamp_now()},
-               currency_digits(currency), erp::day_in(time_zone, erp::now())},
-              built_in_reports(), access, Deadline(parts.for_query, stop)};
+      return {{parts.database,
+               mapping->relations,
+               {},
+               {currency, timestamp_now()},
+               currency_digits(currency),
+               erp::day_in(time_zone, erp::now())},
+              built_in_reports(),
+              access,
+              Deadline(parts.for_query, stop)};
     }
     access.allowed_tables = {};  // it limits SQL from outside
     const erp::Snapshot snapshot = parts.mirror->ensure_fresh(context.deadline);
-    return {{sql->database_of(snapshot), built_in_reports().erp_relations, snapshot,
-             {snapshot.books.currency, snapshot.as_of}, snapshot.books.digits(), snapshot.today()},
-            built_in_reports(), access, Deadline(parts.for_query, stop)};
+    return {{sql->database_of(snapshot),
+             built_in_reports().erp_relations,
+             snapshot,
+             {snapshot.books.currency, snapshot.as_of},
+             snapshot.books.digits(),
+             snapshot.today()},
+            built_in_reports(),
+            access,
+            Deadline(parts.for_query, stop)};
   }
 };
 
@@ -46,7 +58,8 @@ struct Paging {
 
   static void fields(auto&& field) {
     field("limit", &Paging::limit, "Most rows to return.", {.min = 1, .defaulted = true});
-    field("offset", &Paging::offset, "Rows to skip.", {.min = 0, .max = 1'000'000'000, .defaulted = true});
+    field("offset", &Paging::offset, "Rows to skip.",
+          {.min = 0, .max = 1'000'000'000, .defaulted = true});
   }
 
   reports::Slice slice(const Context& context) const { return {offset, context.page_size(limit)}; }
@@ -91,7 +104,8 @@ struct FindArgs : Paging<10> {
   std::optional<Basis> basis;
 
   static void fields(auto&& field) {
-    field("query", &FindArgs::query, "A name or part of one, or a whole email address.", {.min = 1, .max = 200});
+    field("query", &FindArgs::query, "A name or part of one, or a whole email address.",
+          {.min = 1, .max = 200});
     field("basis", &FindArgs::basis, reports::kBasisHelp);
     Paging::fields(field);
   }
@@ -102,7 +116,8 @@ struct InactiveArgs : Paging<50> {
   std::optional<Basis> basis;
 
   static void fields(auto&& field) {
-    field("days", &InactiveArgs::days, "Least days since the last order.", {.min = 1, .max = 36'500, .defaulted = true});
+    field("days", &InactiveArgs::days, "Least days since the last order.",
+          {.min = 1, .max = 36'500, .defaulted = true});
     field("basis", &InactiveArgs::basis, reports::kBasisHelp);
     Paging::fields(field);
   }
@@ -125,7 +140,8 @@ SalesResult sales_summary(Source& source, const Context& context, const SalesArg
 
 CustomerList find_customer(Source& source, const Context& context, const FindArgs& args) {
   Books books = source.books(context);
-  return CustomerList::of(reports::find_customers(books, args.query, args.basis, args.slice(context)), args.offset);
+  return CustomerList::of(
+      reports::find_customers(books, args.query, args.basis, args.slice(context)), args.offset);
 }
 
 OrderList late_orders(Source& source, const Context& context, const Paging<50>& args) {
@@ -135,13 +151,15 @@ OrderList late_orders(Source& source, const Context& context, const Paging<50>& 
 
 CustomerList inactive_customers(Source& source, const Context& context, const InactiveArgs& args) {
   Books books = source.books(context);
-  return CustomerList::of(
-      reports::inactive_customers(books, static_cast<int>(args.days), args.basis, args.slice(context)), args.offset);
+  return CustomerList::of(reports::inactive_customers(books, static_cast<int>(args.days),
+                                                      args.basis, args.slice(context)),
+                          args.offset);
 }
 
 AgingResult receivables_aging(Source& source, const Context& context, const AgingArgs& args) {
   Books books = source.books(context);
-  return AgingResult::of(reports::receivables_aging(books, args.partner_id, args.slice(context)), args.offset);
+  return AgingResult::of(reports::receivables_aging(books, args.partner_id, args.slice(context)),
+                         args.offset);
 }
 
 std::vector<Tool> tools(const std::shared_ptr<Source>& source) {
@@ -162,15 +180,16 @@ std::vector<Tool> tools(const std::shared_ptr<Source>& source) {
                  .timeout = timeout,
                  .view = chart},
                 source, sales_summary),
-      make_tool({.name = "find_customer",
-                 .title = "Find a customer",
-                 .description = "Finds customers by name, despite typos, accents and word order, or "
-                                "by a whole email address. Gives their ids, lifetime revenue and "
-                                "last order, the best match first.",
-                 .example = R"({"query":"cafe"})",
-                 .timeout = timeout,
-                 .tables = reads({"erp_partners"})},
-                source, find_customer),
+      make_tool(
+          {.name = "find_customer",
+           .title = "Find a customer",
+           .description = "Finds customers by name, despite typos, accents and word order, or "
+                          "by a whole email address. Gives their ids, lifetime revenue and "
+                          "last order, the best match first.",
+           .example = R"({"query":"cafe"})",
+           .timeout = timeout,
+           .tables = reads({"erp_partners"})},
+          source, find_customer),
       make_tool({.name = "late_orders",
                  .title = "Late deliveries",
                  .description = "Lists confirmed orders that are not fully delivered after their "
@@ -178,29 +197,33 @@ std::vector<Tool> tools(const std::shared_ptr<Source>& source) {
                  .timeout = timeout,
                  .tables = reads({"erp_orders", "erp_partners"})},
                 source, late_orders),
-      make_tool({.name = "inactive_customers",
-                 .title = "Customers who stopped ordering",
-                 .description = "Lists customers who have bought before but not lately, by lifetime "
-                                "revenue.",
-                 .example = R"({"days":60})",
-                 .timeout = timeout,
-                 .tables = reads({"erp_partners"})},
-                source, inactive_customers),
-      make_tool({.name = "receivables_aging",
-                 .title = "Who owes what, and who pays late",
-                 .description = "Gives what customers owe by days overdue, in all and for each, with "
-                                "how late each has paid on average. The most overdue comes first.",
-                 .timeout = timeout,
-                 .view = chart,
-                 .tables = reads({"erp_receivables", "erp_invoices", "erp_partners"})},
-                source, receivables_aging),
+      make_tool(
+          {.name = "inactive_customers",
+           .title = "Customers who stopped ordering",
+           .description = "Lists customers who have bought before but not lately, by lifetime "
+                          "revenue.",
+           .example = R"({"days":60})",
+           .timeout = timeout,
+           .tables = reads({"erp_partners"})},
+          source, inactive_customers),
+      make_tool(
+          {.name = "receivables_aging",
+           .title = "Who owes what, and who pays late",
+           .description = "Gives what customers owe by days overdue, in all and for each, with "
+                          "how late each has paid on average. The most overdue comes first.",
+           .timeout = timeout,
+           .view = chart,
+           .tables = reads({"erp_receivables", "erp_invoices", "erp_partners"})},
+          source, receivables_aging),
   };
 }
 
 // A mapped database may have ids of text.
 void widen_ids(Tool& tool) {
   const auto with_type = [](std::function<std::string()> schema, std::string_view type) {
-    return [=] { return replace_all(schema(), reports::Key::kSchema, fmt::format(R"("type":{})", type)); };
+    return [=] {
+      return replace_all(schema(), reports::Key::kSchema, fmt::format(R"("type":{})", type));
+    };
   };
   tool.input_schema = with_type(tool.input_schema, R"("string")");
   tool.output_schema = with_type(tool.output_schema, R"(["integer","string"])");
@@ -215,7 +238,8 @@ std::vector<Finding> diagnose(const Source& source, const privacy::Policy& polic
       source.books({caller, policy, Deadline({}), {}}).try_relation(name);
       findings.push_back({Finding::Level::kOk, fmt::format("The relation {} can be read.", name)});
     } catch (const Error& error) {
-      findings.push_back({Finding::Level::kProblem, fmt::format("The relation {}: {}", name, error.what())});
+      findings.push_back(
+          {Finding::Level::kProblem, fmt::format("The relation {}: {}", name, error.what())});
     }
   }
   return findings;
@@ -223,7 +247,9 @@ std::vector<Finding> diagnose(const Source& source, const privacy::Policy& polic
 
 }  // namespace
 
-bool reports_on_database(const Settings& settings) { return settings.report_mapping && !settings.demo; }
+bool reports_on_database(const Settings& settings) {
+  return settings.report_mapping && !settings.demo;
+}
 
 std::optional<Family> report_family(const Settings& settings,
                                     const std::shared_ptr<reports::SqlSources>& sources) {
@@ -232,8 +258,8 @@ std::optional<Family> report_family(const Settings& settings,
     throw Error("report_mapping describes a database, so it needs DATABASE_URL.");
   }
   if (!is_mapped && !sources->parts().mirror) return std::nullopt;
-  const auto source = std::make_shared<Source>(
-      Source{sources, is_mapped ? settings.report_mapping : std::nullopt, settings.company_time_zone});
+  const auto source = std::make_shared<Source>(Source{
+      sources, is_mapped ? settings.report_mapping : std::nullopt, settings.company_time_zone});
   Family family{
       .name = "Reports",
       .instructions =

@@ -21,7 +21,8 @@ reports::Request request_of(const reports::SqlSources& sources, const Context& c
                            source,
                            context.deadline.stop_token()};
   const Role* role = context.caller.role;
-  if (role != nullptr && !role->grants_all_tables()) request.access.granted_tables = role->grants().tables;
+  if (role != nullptr && !role->grants_all_tables())
+    request.access.granted_tables = role->grants().tables;
   return request;
 }
 
@@ -40,7 +41,8 @@ QueryResult run_query(reports::SqlSources& sources, const Context& context, std:
   result.columns = std::move(fetched->columns);
   result.rows = {{}, slice.offset, fetched->more};
   result.rows.rows.reserve(fetched->row_ends.size());
-  for (size_t i = 0; i < fetched->row_ends.size(); ++i) result.rows.rows.push_back({fetched->row(i)});
+  for (size_t i = 0; i < fetched->row_ends.size(); ++i)
+    result.rows.rows.push_back({fetched->row(i)});
   result.fetched = std::move(fetched);
   return result;
 }

@@ -97,7 +97,9 @@ TableList list_tables(SqlSources& sources, const Context& context, const ListArg
   auto [tables, total, notes] = reports::list_all_tables(sources, request_of(sources, context),
                                                          {args.offset, context.limits.max_rows});
   const bool more = !tables.empty() && args.offset + std::ssize(tables) < total;
-  return {total, notes.empty() ? std::nullopt : std::optional(std::move(notes)), {std::move(tables), args.offset, more}};
+  return {total,
+          notes.empty() ? std::nullopt : std::optional(std::move(notes)),
+          {std::move(tables), args.offset, more}};
 }
 
 TableDescription describe_table(SqlSources& sources, const Context& context,
@@ -109,10 +111,11 @@ TableDescription describe_table(SqlSources& sources, const Context& context,
   sql::Result sample;
   const auto describe = [&](sql::Database& database, const Deadline& deadline) {
     table = {sql::describe_table(database, request.access, deadline, args.table)};
-    sample = database.run({.sql = table.sample_query,
-                           .limit = kSampleRows,
-                           .max_bytes = static_cast<size_t>(context.limits.max_bytes / kSampleShare)},
-                          request.access, deadline);
+    sample =
+        database.run({.sql = table.sample_query,
+                      .limit = kSampleRows,
+                      .max_bytes = static_cast<size_t>(context.limits.max_bytes / kSampleShare)},
+                     request.access, deadline);
   };
   reports::Provenance provenance = sources.use({ascii_lower(trim(args.table))}, request, describe);
   static_cast<reports::Provenance&>(table) = std::move(provenance);
@@ -146,12 +149,13 @@ std::string dialects_of(const SqlSources::Parts& parts) {
 
 std::vector<Tool> tools(const std::shared_ptr<SqlSources>& source, Timeout timeout) {
   return {
-      make_tool({.name = "list_tables",
-                 .title = "List database tables",
-                 .description = "Lists the tables and views that SQL can read, with their sizes: the "
- "database's, the ERP's (erp_) and the spreadsheets (sheet_). Start here.",
-                 .timeout = timeout},
-                source, list_tables),
+      make_tool(
+          {.name = "list_tables",
+           .title = "List database tables",
+           .description = "Lists the tables and views that SQL can read, with their sizes: the "
+                          "database's, the ERP's (erp_) and the spreadsheets (sheet_). Start here.",
+           .timeout = timeout},
+          source, list_tables),
       make_tool({.name = "describe_table",
                  .title = "Describe a table",
                  .description = "Gives a table's columns, which of them are protected, its keys "
@@ -175,7 +179,8 @@ std::vector<Tool> tools(const std::shared_ptr<SqlSources>& source, Timeout timeo
 }
 
 std::vector<Finding> diagnose(const SqlSources::Parts& parts, const privacy::Policy& policy) {
-  if (!parts.database) return {{Finding::Level::kNote, "There is none, so SQL reads only erp_ and sheet_ tables."}};
+  if (!parts.database)
+    return {{Finding::Level::kNote, "There is none, so SQL reads only erp_ and sheet_ tables."}};
   const sql::Access access{policy, parts.allowed_tables};
   std::vector<Finding> findings = parts.database->check(access, Deadline(parts.for_query));
   // Looking into every table of a large schema takes longer than one query may.
@@ -183,8 +188,9 @@ std::vector<Finding> diagnose(const SqlSources::Parts& parts, const privacy::Pol
   std::vector<std::string> own = parts.allowed_tables;
   std::erase_if(own, [&](const std::string& name) { return parts.may_be_copy(ascii_lower(name)); });
   if (own.empty() && !parts.allowed_tables.empty()) return findings;
-  std::ranges::move(sql::protection_findings(*parts.database, {policy, own}, Deadline(kForAllTables)),
-                    std::back_inserter(findings));
+  std::ranges::move(
+      sql::protection_findings(*parts.database, {policy, own}, Deadline(kForAllTables)),
+      std::back_inserter(findings));
   return findings;
 }
 
@@ -198,7 +204,8 @@ ResourceProvider schema_resource(const std::shared_ptr<SqlSources>& sources) {
 
 }  // namespace
 
-std::shared_ptr<SqlSources> sql_sources(const Settings& settings, std::shared_ptr<erp::Mirror> mirror,
+std::shared_ptr<SqlSources> sql_sources(const Settings& settings,
+                                        std::shared_ptr<erp::Mirror> mirror,
                                         sheets::Libraries libraries) {
   SqlSources::Parts parts{.mirror = std::move(mirror),
                           .libraries = std::move(libraries),
@@ -216,18 +223,22 @@ std::shared_ptr<SqlSources> sql_sources(const Settings& settings, std::shared_pt
   return std::make_shared<SqlSources>(std::move(parts));
 }
 
-std::optional<Family> sql_family(const Settings& settings, const std::shared_ptr<SqlSources>& sources) {
+std::optional<Family> sql_family(const Settings& settings,
+                                 const std::shared_ptr<SqlSources>& sources) {
   const SqlSources::Parts& parts = sources->parts();
   if (!parts.database && !parts.mirror && parts.libraries.empty()) return std::nullopt;
   Family family{
       .name = "SQL database",
-      .instructions = "For figures that no other tool gives, use list_tables, then "
-                      "describe_table, then run_readonly_query.",
+      .instructions =
+          "For figures that no other tool gives, use list_tables, then "
+          "describe_table, then run_readonly_query.",
       .tools = tools(sources, {settings.query_timeout.value, "QUERY_TIMEOUT"}),
       .resources = {schema_resource(sources)},
   };
   family.resources.back().tools = {"describe_table", "run_readonly_query"};
-  family.diagnose = [=](const privacy::Policy& policy) { return diagnose(sources->parts(), policy); };
+  family.diagnose = [=](const privacy::Policy& policy) {
+    return diagnose(sources->parts(), policy);
+  };
   return family;
 }
 

@@ -99,9 +99,12 @@ void Transaction::set(std::string_view assignment) {
   ++opening_statements_;
 }
 
-void Transaction::add(const std::string& sql) {
-  require(
-      libpq().PQsendQueryParams(handle_, sql.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0));
+void Transaction::add(const std::string& sql, std::span<const Parameter> parameters) {
+  std::vector<const char*> values;
+  values.reserve(parameters.size());
+  for (const auto& [type, text] : parameters) values.push_back(text ? text->c_str() : nullptr);
+  require(libpq().PQsendQueryParams(handle_, sql.c_str(), static_cast<int>(values.size()), nullptr,
+                                    values.data(), nullptr, nullptr, 0));
 }
 
 void Transaction::add_description(const std::string& sql) {

@@ -5,6 +5,7 @@
 
 #include "backends/common/deadline.h"
 #include "backends/common/error.h"
+#include "backends/sql/parameters.h"
 #include "backends/sql/postgres/libraries.h"
 #include "backends/sql/url.h"
 
@@ -67,7 +68,7 @@ class Transaction {
   Transaction(Connection& connection, const Deadline& deadline);
 
   void set(std::string_view assignment);  // before any other statement
-  void add(const std::string& sql);
+  void add(const std::string& sql, std::span<const Parameter> parameters = {});
   // Its result has the statement's columns and no rows. Its tables stay locked against changes.
   void add_description(const std::string& sql);
   void send();

@@ -65,6 +65,9 @@ class PostgresDatabase final : public Database {
 
   Result run(const Query& query, const Access& access, const Deadline& deadline) override {
     const std::vector<Token> tokens = single_select(query.sql, Dialect::kPostgres);
+    const auto placeholders =
+        std::ranges::count_if(tokens, [](const Token& each) { return each.is('$'); });
+    if (placeholders != std::ssize(query.parameters)) throw has_parameters();
     Result result;
     in_session(deadline, [&](Session& session) {
       Exposer exposer(session, access);

@@ -59,7 +59,8 @@ class Fetcher {
 
   // Has the server cut long texts and measure binary values.
   Result trimmed() {
-    Transaction transaction = start(guarded_.sql, &Transaction::add_description);
+    Transaction transaction =
+        start([&](Transaction& begun) { begun.add_description(guarded_.sql); });
     Header header(transaction.next_description());
     transaction.finish();
     std::vector<std::string> names;
@@ -86,7 +87,7 @@ class Fetcher {
         guarded_.sql, rows + 1, query_.offset);
   }
 
-  Transaction start(const std::string& sql, void (Transaction::*add)(const std::string&)) {
+  Transaction start(const std::function<void(Transaction&)>& add_statement) {
     Transaction transaction = session_.begin();
     transaction.set("synchronize_seqscans = off");
     if (guarded_.avoids_index_order) transaction.set("enable_indexscan = off");
@@ -95,7 +96,7 @@ class Fetcher {
       return static_cast<const KnownTable&>(*table.table);
     };
     for (const Exposure& table : exposer_.touched()) add_proof(known(table), transaction);
-    (transaction.*add)(sql);
+    add_statement(transaction);
     transaction.send();
     for (const Exposure& table : exposer_.touched()) check_proof(known(table), transaction);
     return transaction;
@@ -103,7 +104,7 @@ class Fetcher {
 
   Result run(const std::string& sql, std::optional<Header> header) {
     const bool is_trimmed = header.has_value();
-    Transaction transaction = start(sql, &Transaction::add);
+    Transaction transaction = start([&](Transaction& begun) { begun.add(sql, query_.parameters); });
     std::optional<RowWriter> writer;
     std::vector<Cell> cells;
     bool more = false;

@@ -102,8 +102,6 @@ class Walker {
       throw not_a_select("SELECT INTO");
     } else if (key == "lockingClause") {
       throw not_a_select("A locking clause such as FOR UPDATE");
-    } else if (key == "ParamRef") {
-      throw has_parameters();
     } else if (key.ends_with("Stmt") && key != "SelectStmt") {
       throw not_a_select(ascii_upper(key.substr(0, key.rfind("Stmt"))));
     }

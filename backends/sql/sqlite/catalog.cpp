@@ -98,7 +98,8 @@ void Catalog::read_file(size_t file, Connection& connection) {
     if (key.starts_with("sqlite_") || slots_.contains(key)) continue;
     const DeclaredTable* declared = source.declaration_of(name);
     if (declared == nullptr && !source.declared.empty()) continue;
-    slots_[key] = {entries_.size(), file, std::string(rows.text(4)), rows.integer(2) == 0, declared};
+    slots_[key] = {entries_.size(), file, std::string(rows.text(4)), rows.integer(2) == 0,
+                   declared};
     const bool is_view = rows.text(1) == "view";
     entries_.push_back({
         .schema = std::string(kSchema),

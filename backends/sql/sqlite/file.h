@@ -19,7 +19,7 @@ struct SqliteFile {
   std::filesystem::path path;
   // Called before each use, from any thread, for a file that the bridge makes itself.
   std::function<void(const Deadline&)> refresh;
-  std::vector<DeclaredTable> declared;  // if there are any, no other table can be read
+  std::vector<DeclaredTable> declared;             // if there are any, no other table can be read
   std::function<void(sqlite::Database&)> prepare;  // called for each new connection
   // If set, `path` names a database in SQLite's memdb, which this keeps alive. It never changes.
   std::shared_ptr<sqlite::Database> in_memory;

@@ -41,17 +41,22 @@ TEST(Period, ThePreviousOneEndsTheDayBefore) {
   std::mt19937 random(5);
   for (int i = 0; i < 2000; ++i) {
     const Date today = Date() + static_cast<int>(random() % 30'000);
-    for (const char* text : {"last_week", "last_month", "last_quarter", "last_year", "last_7_days"}) {
+    for (const char* text :
+         {"last_week", "last_month", "last_quarter", "last_year", "last_7_days"}) {
       const auto [days, previous] = reports::parse_period(text, today);
-      ASSERT_TRUE(previous.first <= previous.last && previous.last + 1 == days.first && days.last <= today);
+      ASSERT_TRUE(previous.first <= previous.last && previous.last + 1 == days.first &&
+                  days.last <= today);
     }
   }
 }
 
 TEST(NameMatcher, ForgivesTyposAccentsAndOrder) {
-  const auto score = [](const char* typed, const char* name) { return reports::NameMatcher(typed).score(name); };
-  for (const char* typed : {"mowenblick", "Moewenblick", "möwenblick kaffeehaus", "kafeehaus mowenblik",
-                            "Mwöenblick", "kaffee haus möwenblick gmbh", "Möwenblick Ltd", "möwen"}) {
+  const auto score = [](const char* typed, const char* name) {
+    return reports::NameMatcher(typed).score(name);
+  };
+  for (const char* typed :
+       {"mowenblick", "Moewenblick", "möwenblick kaffeehaus", "kafeehaus mowenblik", "Mwöenblick",
+        "kaffee haus möwenblick gmbh", "Möwenblick Ltd", "möwen"}) {
     EXPECT_GT(score(typed, "Kaffeehaus Möwenblick GmbH"), 0) << typed;
   }
   for (const char* typed : {"Kaffeehaus Sonnenkruste", "Acme GmbH", "%", "k"}) {

@@ -38,29 +38,38 @@ class NorthwindReports : public OnBothEngines {
         o.required_date AS due, o.shipped_date AS shipped,
         CAST(round(d.unit_price * 100) AS bigint) * d.quantity * (100 - CAST(round(d.discount * 100) AS bigint)) AS units
       FROM orders o JOIN order_details d USING (order_id) JOIN customers c USING (customer_id)
-      JOIN products p USING (product_id) JOIN categories k USING (category_id)) )" + sql;
-    if (!is_postgres()) all = replace_all(replace_all(all, "order_details", "[Order Details]"), "_", "");
+      JOIN products p USING (product_id) JOIN categories k USING (category_id)) )" +
+                      sql;
+    if (!is_postgres())
+      all = replace_all(replace_all(all, "order_details", "[Order Details]"), "_", "");
     return database().rows_of(all).value();
   }
 };
 
 constexpr const char* kCents = "CAST(round(sum(units) / 100.0) AS bigint)";
 
-std::string cents(const Json& amount) { return std::to_string(std::llround(amount.get<double>() * 100)); }
+std::string cents(const Json& amount) {
+  return std::to_string(std::llround(amount.get<double>() * 100));
+}
 
 TEST_P(NorthwindReports, SalesEqualOneFlatQuery) {
   Bridge bridge = mapped();
-  const std::vector<std::array<std::string, 3>> periods = {{"1997", "1997-01-01", "1997-12-31"},
-                                                           {"1998-Q1", "1998-01-01", "1998-03-31"},
-                                                           {"1996-07-04..1996-07-31", "1996-07-04", "1996-07-31"}};
+  const std::vector<std::array<std::string, 3>> periods = {
+      {"1997", "1997-01-01", "1997-12-31"},
+      {"1998-Q1", "1998-01-01", "1998-03-31"},
+      {"1996-07-04..1996-07-31", "1996-07-04", "1996-07-31"}};
   for (const auto& [period, first, last] : periods) {
-    const std::string within = fmt::format(R"(FROM lines WHERE "day" BETWEEN '{}' AND '{}')", first, last);
+    const std::string within =
+        fmt::format(R"(FROM lines WHERE "day" BETWEEN '{}' AND '{}')", first, last);
     const Json total = expected(fmt::format("SELECT {}, count(DISTINCT id) {}", kCents, within));
     for (const char* group : {"region", "category", "customer", "product", "day", "month"}) {
-      Json report = bridge.call("get_sales_summary", {{"period", period}, {"group_by", group}, {"limit", 500}});
+      Json report = bridge.call("get_sales_summary",
+                                {{"period", period}, {"group_by", group}, {"limit", 500}});
       std::set<Json> rows;
-      for (Json& row : report["rows"]) rows.insert(Json::array({row["group"], cents(row["revenue"]), row["orders"].dump()}));
-      const Json wanted = expected(fmt::format(R"(SELECT "{}", {}, count(DISTINCT id) {} GROUP BY 1)", group, kCents, within));
+      for (Json& row : report["rows"])
+        rows.insert(Json::array({row["group"], cents(row["revenue"]), row["orders"].dump()}));
+      const Json wanted = expected(fmt::format(
+          R"(SELECT "{}", {}, count(DISTINCT id) {} GROUP BY 1)", group, kCents, within));
       EXPECT_EQ(rows, std::set<Json>(wanted.begin(), wanted.end())) << period << " " << group;
       EXPECT_EQ(cents(report["totals"]["revenue"]), total[0][0]);
       EXPECT_EQ(report["totals"]["orders"].dump(), total[0][1]);
@@ -73,28 +82,39 @@ TEST_P(NorthwindReports, CustomersAndLateOrdersEqualOneFlatQuery) {
   const int days = Date::today() - Date::from({1998, 2, 28}).value();
   Json rows = Json::array();
   Json inactive = bridge.call("inactive_customers", {{"days", days}});
-  for (Json& row : inactive["customers"]) rows.push_back({row["name"], cents(row["lifetime_revenue"]), row["last_order"]});
+  for (Json& row : inactive["customers"])
+    rows.push_back({row["name"], cents(row["lifetime_revenue"]), row["last_order"]});
   EXPECT_GT(rows.size(), 5);
   EXPECT_EQ(rows, expected(fmt::format(R"(SELECT customer, {}, max("day") FROM lines GROUP BY 1
-      HAVING max("day") <= '1998-02-28' ORDER BY 2 DESC)", kCents)));
+      HAVING max("day") <= '1998-02-28' ORDER BY 2 DESC)",
+                                       kCents)));
 
   rows = Json::array();
   Json late = bridge.call("late_orders");
-  for (Json& row : late["orders"]) rows.push_back({row["id"].dump(), row["partner_name"], cents(row["amount"])});
+  for (Json& row : late["orders"])
+    rows.push_back({row["id"].dump(), row["partner_name"], cents(row["amount"])});
   EXPECT_EQ(rows.size(), 21);
-  EXPECT_EQ(rows, expected(fmt::format("SELECT id, customer, {} FROM lines WHERE shipped IS NULL GROUP BY 1, 2, due ORDER BY due, 1", kCents)));
+  EXPECT_EQ(rows, expected(fmt::format("SELECT id, customer, {} FROM lines WHERE shipped IS NULL "
+                                       "GROUP BY 1, 2, due ORDER BY due, 1",
+                                       kCents)));
 
   Json found = bridge.call("find_customer", {{"query", "futerkiste alfred"}})["customers"].at(0);
   EXPECT_EQ(found["id"], "ALFKI");
-  EXPECT_EQ(cents(found["lifetime_revenue"]), expected(fmt::format("SELECT {} FROM lines WHERE customer LIKE 'Alfreds%'", kCents))[0][0]);
+  EXPECT_EQ(
+      cents(found["lifetime_revenue"]),
+      expected(fmt::format("SELECT {} FROM lines WHERE customer LIKE 'Alfreds%'", kCents))[0][0]);
 }
 
 TEST_P(NorthwindReports, SayWhatTheSourceLacks) {
   Bridge bridge = mapped();
   EXPECT_TRUE(has(bridge.error_of("receivables_aging"), "relation receivables"));
-  EXPECT_TRUE(has(bridge.error_of("get_sales_summary", {{"period", "1997"}, {"basis", "invoices"}}), "relation invoices"));
-  EXPECT_TRUE(has(bridge.error_of("get_sales_summary", {{"period", "1997"}, {"group_by", "segment"}}), "customers.segment"));
-  EXPECT_TRUE(has(bridge.call("get_sales_summary", {{"period", "ytd"}})["note"].dump(), "1996-07-04 to 1998-05-06"));
+  EXPECT_TRUE(has(bridge.error_of("get_sales_summary", {{"period", "1997"}, {"basis", "invoices"}}),
+                  "relation invoices"));
+  EXPECT_TRUE(
+      has(bridge.error_of("get_sales_summary", {{"period", "1997"}, {"group_by", "segment"}}),
+          "customers.segment"));
+  EXPECT_TRUE(has(bridge.call("get_sales_summary", {{"period", "ytd"}})["note"].dump(),
+                  "1996-07-04 to 1998-05-06"));
   EXPECT_FALSE(has(start().request("tools/list").dump(), "get_sales_summary"));
 }
 
@@ -103,9 +123,11 @@ TEST_P(NorthwindReports, ObeyThePolicyAndAllowedTables) {
   Json top = mapped({{"PII_MASKING", "strict"}}).call("get_sales_summary", by_customer)["rows"][0];
   EXPECT_EQ(top["group"], "customer QUICK");
   EXPECT_EQ(top["revenue"], 61109.91);
-  top = mapped({{"PII_COLUMNS", "customer_name"}}).call("get_sales_summary", by_customer)["rows"][0];
+  top =
+      mapped({{"PII_COLUMNS", "customer_name"}}).call("get_sales_summary", by_customer)["rows"][0];
   EXPECT_EQ(top["group"], "Q***");
-  EXPECT_TRUE(has(mapped({{"ALLOWED_TABLES", "orders"}}).error_of("late_orders"), "ALLOWED_TABLES"));
+  EXPECT_TRUE(
+      has(mapped({{"ALLOWED_TABLES", "orders"}}).error_of("late_orders"), "ALLOWED_TABLES"));
 }
 
 TEST_P(NorthwindReports, TheExampleToolRuns) {
@@ -119,7 +141,8 @@ INSTANTIATE_TEST_SUITE_P(, NorthwindReports, kEngines, engine_name);
 class CustomTools : public OnBothEngines {
  protected:
   Launch with(const std::string& tools) {
-    return {{"--config", folder_.write("erp-bridge.yaml", "custom_tools:\n" + tools)}, {{"DATABASE_URL", database().url()}}};
+    return {{"--config", folder_.write("erp-bridge.yaml", "custom_tools:\n" + tools)},
+            {{"DATABASE_URL", database().url()}}};
   }
 
  private:
@@ -150,7 +173,8 @@ TEST_P(CustomTools, BindTypedValuesUnderTheGuard) {
   Bridge bridge(launch.environment, launch.arguments);
   EXPECT_EQ(bridge.call("echo")["rows"].dump(), R"([[null,8,1.5,"2026-02-03",":t"]])");
   for (const char* text : {"x'); DELETE FROM orders; --", ":i $1 ?1 \\ \"é"}) {
-    EXPECT_EQ(bridge.call("echo", {{"t", text}, {"b", true}})["rows"][0], Json({text, 8, 1.5, "2026-02-03", "y"}));
+    EXPECT_EQ(bridge.call("echo", {{"t", text}, {"b", true}})["rows"][0],
+              Json({text, 8, 1.5, "2026-02-03", "y"}));
   }
   EXPECT_TRUE(has(bridge.error_of("echo", {{"i", 10}}), "at most 9"));
   EXPECT_TRUE(has(bridge.error_of("echo", {{"tt", 1}}), "tt"));
@@ -166,9 +190,11 @@ TEST_P(CustomTools, FaultsAreNamedAtTheStart) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"  a: {description: x, sql: 'SELECT :b'}", "yaml:2: "},
       {"  a: {description: x, sql: SELECT 1, parameters: {b: {type: text}}}", "never uses :b"},
-      {"  a: {description: x, sql: 'SELECT :b', parameters: {b: {type: date, default: soon}}}", "default"},
+      {"  a: {description: x, sql: 'SELECT :b', parameters: {b: {type: date, default: soon}}}",
+       "default"},
       {"  list_tables: {description: x, sql: SELECT 1}", "built-in"},
-      {"report_mapping: {currency: EUR, relations: {customers: {from: t, columns: {name: n}}}}", "needs the column id"},
+      {"report_mapping: {currency: EUR, relations: {customers: {from: t, columns: {name: n}}}}",
+       "needs the column id"},
   };
   for (const auto& [yaml, message] : cases) EXPECT_TRUE(has(run(with(yaml)).errors, message));
 }
