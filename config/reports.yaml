@@ -50,10 +50,12 @@ queries:
     SELECT id, customer_id, date, amount, is_credit FROM report_sales
     WHERE date >= :first AND date < :after
   period_lines: |
-    SELECT product_id, amount,
-      CASE WHEN document_id NOT IN (SELECT id FROM report_period_sales WHERE is_credit = 1)
-           THEN document_id END AS order_id
-    FROM report_sale_lines WHERE date >= :first AND date < :after
+    SELECT document_id, product_id, amount FROM report_sale_lines
+    WHERE date >= :first AND date < :after
+  # Counting all documents and taking these off is quicker than testing every line.
+  credit_lines: |
+    SELECT document_id, product_id FROM report_sale_lines
+    WHERE document_id IN (SELECT id FROM report_period_sales WHERE is_credit = 1)
   sales_in_all: |
     SELECT sum(amount) AS all_revenue, sum(1 - is_credit) AS all_orders FROM report_period_sales
   sales_in_groups: |
@@ -87,14 +89,24 @@ queries:
     FROM report_per_date GROUP BY 1, 2
   by_product: |
     SELECT s.product_id AS item, p.name AS label, s.revenue, s.orders
-    FROM (SELECT product_id, sum(amount) AS revenue, count(DISTINCT order_id) AS orders
-          FROM report_period_lines GROUP BY product_id) s
+    FROM (SELECT product_id, sum(revenue) AS revenue, sum(orders) AS orders FROM (
+            SELECT product_id, sum(amount) AS revenue, count(DISTINCT document_id) AS orders
+            FROM report_period_lines GROUP BY product_id
+            UNION ALL
+            SELECT product_id, 0, -count(DISTINCT document_id)
+            FROM report_credit_lines GROUP BY product_id) parts
+          GROUP BY product_id) s
     LEFT JOIN report_products p ON p.id = s.product_id
   by_category: |
-    SELECT p.category AS item, p.category AS label, sum(l.amount) AS revenue,
-      count(DISTINCT l.order_id) AS orders
-    FROM report_period_lines l LEFT JOIN report_products p ON p.id = l.product_id
-    GROUP BY p.category
+    SELECT category AS item, category AS label, sum(revenue) AS revenue, sum(orders) AS orders FROM (
+      SELECT p.category, sum(l.amount) AS revenue, count(DISTINCT l.document_id) AS orders
+      FROM report_period_lines l LEFT JOIN report_products p ON p.id = l.product_id
+      GROUP BY p.category
+      UNION ALL
+      SELECT p.category, 0, -count(DISTINCT l.document_id)
+      FROM report_credit_lines l LEFT JOIN report_products p ON p.id = l.product_id
+      GROUP BY p.category) parts
+    GROUP BY category
 
   customer_names: SELECT id, name FROM report_customers ORDER BY id
   customers_with_email: |
@@ -123,7 +135,7 @@ queries:
     SELECT count(*) AS orders FROM report_undelivered_orders WHERE promised_date IS NULL
 
   aged: |
-    SELECT customer_id,
+    SELECT customer_id, min(due_date) AS oldest,
       sum(CASE WHEN due_date >= :ago_0 OR due_date IS NULL THEN amount END) AS not_due,
       sum(CASE WHEN due_date < :ago_0 AND due_date >= :ago_30 THEN amount END) AS days_1_30,
       sum(CASE WHEN due_date < :ago_30 AND due_date >= :ago_60 THEN amount END) AS days_31_60,
@@ -131,10 +143,12 @@ queries:
       sum(CASE WHEN due_date < :ago_90 THEN amount END) AS days_over_90
     FROM report_receivables GROUP BY customer_id
   debtors: |
-    SELECT a.customer_id AS id, c.name, not_due, days_1_30, days_31_60, days_61_90, days_over_90
+    SELECT a.customer_id AS id, c.name, oldest,
+      not_due, days_1_30, days_31_60, days_61_90, days_over_90
     FROM report_aged a LEFT JOIN report_customers c ON c.id = a.customer_id ORDER BY a.customer_id
   one_debtor: |
-    SELECT c.id, c.name, not_due, days_1_30, days_31_60, days_61_90, days_over_90
+    SELECT c.id, c.name, oldest,
+      not_due, days_1_30, days_31_60, days_61_90, days_over_90
     FROM report_customers c LEFT JOIN report_aged a ON a.customer_id = c.id WHERE c.id = :customer
   days_late: |
     SELECT avg(CASE WHEN days_late < 0 THEN 0 ELSE days_late END) AS average

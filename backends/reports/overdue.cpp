@@ -12,6 +12,7 @@ void for_each_bucket(auto&& work) {
 }
 
 Debtor debtor_in(const Row& row, const Books& books) {
+  row.date("oldest");  // dates in another form would have fallen into the wrong buckets
   Debtor debtor{{}, row.key("id"), row.text("name")};
   for_each_bucket([&](std::string_view name, auto bucket) {
     debtor.*bucket = books.money(row.number(name));

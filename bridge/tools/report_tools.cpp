@@ -220,7 +220,7 @@ std::vector<Tool> tools(const std::shared_ptr<Source>& source) {
 
 // A mapped database may have ids of text.
 void widen_ids(Tool& tool) {
-  const auto with_type = [](std::function<std::string()> schema, std::string_view type) {
+  const auto with_type = [](const std::function<std::string()>& schema, std::string_view type) {
     return [=] {
       return replace_all(schema(), reports::Key::kSchema, fmt::format(R"("type":{})", type));
     };

@@ -236,7 +236,8 @@ TEST_P(Guard, HasAReadOnlyDatabaseBeneathIt) {
     return;
   }
   const std::string before = contents_of(database().url());
-  sql::lite::Connection connection({database().url()}, deadline);
+  const sql::SqliteFile file{database().url()};
+  sql::lite::Connection connection({&file, 1}, deadline);
   for (const std::string& sql :
        {std::string("DELETE FROM orders"), std::string("DROP TABLE orders"),
         "VACUUM erp_bridge_file0 INTO '" + database().url() + ".copy'"}) {

@@ -48,9 +48,7 @@ class NorthwindReports : public OnBothEngines {
 
 constexpr const char* kCents = "CAST(round(sum(units) / 100.0) AS bigint)";
 
-std::string cents(const Json& amount) {
-  return std::to_string(std::llround(amount.get<double>() * 100));
-}
+Json cents(const Json& amount) { return std::to_string(std::llround(amount.get<double>() * 100)); }
 
 TEST_P(NorthwindReports, SalesEqualOneFlatQuery) {
   Bridge bridge = mapped();
@@ -72,7 +70,7 @@ TEST_P(NorthwindReports, SalesEqualOneFlatQuery) {
           R"(SELECT "{}", {}, count(DISTINCT id) {} GROUP BY 1)", group, kCents, within));
       EXPECT_EQ(rows, std::set<Json>(wanted.begin(), wanted.end())) << period << " " << group;
       EXPECT_EQ(cents(report["totals"]["revenue"]), total[0][0]);
-      EXPECT_EQ(report["totals"]["orders"].dump(), total[0][1]);
+      EXPECT_EQ(Json(report["totals"]["orders"].dump()), total[0][1]);
     }
   }
 }
