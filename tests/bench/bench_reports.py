@@ -21,6 +21,11 @@ def calls() -> list[tuple[str, str, Json]]:
     ]
     return [
         *sales,
+        (
+            "orders of last_12_months by category, compared",
+            "get_sales_summary",
+            {"period": "last_12_months", "group_by": "category", "compare": True},
+        ),
         ("find_customer, with a typo", "find_customer", {"query": "hotel zilverieger"}),
         ("late_orders", "late_orders", {}),
         ("inactive_customers", "inactive_customers", {"days": 30}),

@@ -197,6 +197,23 @@ TEST_P(CustomTools, FaultsAreNamedAtTheStart) {
   for (const auto& [yaml, message] : cases) EXPECT_TRUE(has(run(with(yaml)).errors, message));
 }
 
+TEST_P(CustomTools, ReadSheetsInSqlitesDialect) {
+  add_shop();
+  const ScratchDir sheets;
+  sheets.write("Rents.csv", "city,rent\nGhent,7\n");
+  Launch launch = with(R"(
+  rent:
+    description: A city's rent.
+    parameters: {city: {type: text}}
+    sql: SELECT total(rent) FROM sheet_rents WHERE city = :city
+)");
+  launch.environment["SHEETS_DIR"] = sheets.path();
+  Bridge bridge(launch.environment, launch.arguments);
+  EXPECT_EQ(bridge.call("rent", {{"city", "Ghent"}})["rows"][0][0], 7);
+  EXPECT_TRUE(has(answer_to(bridge, "SELECT sum(rent) FROM sheet_rents JOIN customers USING (city)"),
+                  is_postgres() ? "PostgreSQL is a separate source" : "[[14]]"));
+}
+
 INSTANTIATE_TEST_SUITE_P(, CustomTools, kEngines, engine_name);
 
 }  // namespace
