@@ -210,8 +210,9 @@ TEST_P(CustomTools, ReadSheetsInSqlitesDialect) {
   launch.environment["SHEETS_DIR"] = sheets.path();
   Bridge bridge(launch.environment, launch.arguments);
   EXPECT_EQ(bridge.call("rent", {{"city", "Ghent"}})["rows"][0][0], 7);
-  EXPECT_TRUE(has(answer_to(bridge, "SELECT sum(rent) FROM sheet_rents JOIN customers USING (city)"),
-                  is_postgres() ? "PostgreSQL is a separate source" : "[[14]]"));
+  EXPECT_TRUE(
+      has(answer_to(bridge, "SELECT sum(rent) FROM sheet_rents JOIN customers USING (city)"),
+          is_postgres() ? "PostgreSQL is a separate source" : "[[14]]"));
 }
 
 INSTANTIATE_TEST_SUITE_P(, CustomTools, kEngines, engine_name);
