@@ -38,6 +38,14 @@ bool is_business_code(const Column& column, std::string_view value) {
 
 }  // namespace
 
+bool is_class_entry(std::string_view entry) {
+  return fold(entry) == "contact" || std::ranges::count(enum_names(DataClass{}), fold(entry)) > 0;
+}
+
+bool entry_names(std::string_view entry, const Column& column) {
+  return best_match({fold(entry)}, column) != Match::kNone;
+}
+
 Policy::Policy(PolicyOptions options) : options_(std::move(options)) {
   for (auto* entries : {&options_.protect, &options_.reveal}) {
     for (std::string& entry : *entries) entry = fold(entry);
@@ -51,6 +59,7 @@ Policy::Policy(PolicyOptions options) : options_(std::move(options)) {
 }
 
 Decision Policy::decide(const Column& column) const {
+  if (options_.observer) options_.observer(column);
   if (column.data_class == DataClass::kSecret) return {Treatment::kBlocked};
   const bool strict = options_.mode == Mode::kStrict;
   const Treatment when_protected = strict ? Treatment::kBlocked : Treatment::kMasked;

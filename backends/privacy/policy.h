@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,7 +33,12 @@ struct PolicyOptions {
   Mode mode = Mode::kOn;
   std::vector<std::string> protect;
   std::vector<std::string> reveal;
+  std::function<void(const Column&)> observer;  // told of each column asked about, for `doctor`
 };
+
+// Whether one entry is a class, or names this column.
+bool is_class_entry(std::string_view entry);
+bool entry_names(std::string_view entry, const Column& column);
 
 struct Decision {
   Treatment treatment = Treatment::kShown;

@@ -154,6 +154,9 @@ std::vector<std::string> notes_on(const sheets::Sheet& sheet, const sheets::Tab&
                                   const Policy& policy) {
   constexpr size_t kMostNotes = 16;
   const sheets::Table& table = table_in(sheet, tab);
+  if (const auto reason = sheets::Protection(tab, policy).why_hidden(table)) {
+    throw Refusal("The sheet '{}' is hidden: {}. PII_REVEAL can name it.", tab.name, *reason);
+  }
   std::vector<std::string> notes = table.notes;
   if (!table.total_lines.empty()) notes.emplace_back("Its total rows are left out.");
   if (std::ranges::count(sheet.tables, false, &sheets::Table::is_preamble) > 1) {

@@ -1,3 +1,4 @@
+#include <latch>
 #include <set>
 
 #include "backends/common/json_writer.h"
@@ -5,6 +6,7 @@
 #include "bridge/cli/commands.h"
 #include "bridge/cli/json_tree.h"
 #include "bridge/cli/render.h"
+#include "bridge/cli/stop_signals.h"
 #include "bridge/tools/catalog.h"
 
 namespace erp_bridge::cli {
@@ -50,6 +52,19 @@ void print_tools(const std::vector<mcp::ToolListing>& tools, bool as_json) {
   if (as_json) fmt::print("{}\n", out.end_array().end_object().take());
 }
 
+// Ctrl-C cancels the call, and waits for its line in the audit log.
+mcp::ToolResult call_until_stopped(Pipeline& pipeline, std::string_view tool, JsonView arguments) {
+  const std::stop_source stop;
+  std::latch recorded(1);
+  const BeforeStopping wind_up([&] {
+    stop.request_stop();
+    recorded.wait();
+  });
+  mcp::ToolResult result = pipeline.call_tool(local_caller(), tool, arguments, stop.get_token());
+  recorded.count_down();
+  return result;
+}
+
 }  // namespace
 
 int call(const Settings& settings, const CallOptions& options) {
@@ -59,8 +74,7 @@ int call(const Settings& settings, const CallOptions& options) {
     return 0;
   }
   const JsonDocument arguments = parse_arguments(options.arguments);
-  const mcp::ToolResult result =
-      pipeline.call_tool(local_caller(), options.tool, arguments.root(), {});
+  const mcp::ToolResult result = call_until_stopped(pipeline, options.tool, arguments.root());
   if (result.kind != mcp::ToolResult::Kind::kSuccess) {
     fmt::print(stderr, "{}\n", result.text);
     return kFailed;

@@ -1,22 +1,15 @@
 #include <fmt/core.h>
 
-#include <csignal>
-
 #include "backends/erp/demo_backend.h"
 #include "backends/erp/generic_server.h"
 #include "bridge/cli/commands.h"
+#include "bridge/cli/stop_signals.h"
 #include "bridge/http/http_server.h"
 
 namespace erp_bridge::cli {
 
 int demo_erp(int port, int64_t invoices) {
-  // Blocked before any thread starts, so that only sigwait sees them.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGINT);
-  sigaddset(&stop_signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
-
+  const StopSignals stop_signals;
   erp::DemoBackend backend(Date::today, invoices);
   const http::Server server({.port = port}, [&](const http::Request& request) -> http::Response {
     if (request.method != "POST") {
@@ -29,8 +22,7 @@ int demo_erp(int port, int64_t invoices) {
              "The demo ERP is listening on http://127.0.0.1:{0}. Ctrl-C ends it. Try:\n"
              "  erp-bridge --backend-url http://127.0.0.1:{0} call list_invoices limit=5\n",
              server.port());
-  int received = 0;
-  sigwait(&stop_signals, &received);
+  stop_signals.wait();
   return 0;
 }
 

@@ -84,6 +84,18 @@ bool serves_a_team(const Settings& settings) {
          !settings.oauth_issuer.empty() || !settings.users.empty();
 }
 
+std::vector<Finding> idle_rule_findings(const std::vector<std::string>& rules) {
+  std::vector<Finding> findings;
+  findings.reserve(rules.size());
+  for (const std::string& rule : rules) {
+    findings.push_back(
+        {Level::kWarning, fmt::format("PII_COLUMNS has '{}', which names no column of the sources "
+                                      "above, and so protects nothing; check its spelling.",
+                                      excerpt(rule))});
+  }
+  return findings;
+}
+
 std::string_view label_of(Level level) {
   switch (level) {
     case Level::kOk: return "ok";
@@ -125,10 +137,18 @@ int doctor(const Configuration& configuration) {
   if (serves_a_team(configuration.settings)) {
     problems += print_section("Team server", [&] { return team_findings(configuration.settings); });
   }
-  const privacy::Policy policy(options.privacy);
+  std::vector<std::string> idle_rules = options.privacy.protect;
+  std::erase_if(idle_rules, privacy::is_class_entry);
+  privacy::PolicyOptions observed = options.privacy;
+  observed.observer = [&](const privacy::Column& column) {
+    std::erase_if(idle_rules, [&](const std::string& rule) { return entry_names(rule, column); });
+  };
+  const privacy::Policy policy(observed);
   for (const Family& family : configured_families(configuration.settings)) {
     problems += print_section(family.name, [&] { return family.diagnose(policy); });
   }
+  if (!idle_rules.empty())
+    print_section("Privacy rules", [&] { return idle_rule_findings(idle_rules); });
   if (problems == 0) {
     fmt::print("\nNo problems found.\n");
     return 0;

@@ -4,6 +4,7 @@
 #include "backends/erp/allowlist.h"
 #include "backends/erp/demo_backend.h"
 #include "backends/erp/json_rpc_backend.h"
+#include "backends/erp/mirror/schema.h"
 #include "backends/erp/protection.h"
 #include "bridge/tools/erp_write_tools.h"
 #include "bridge/tools/make_tool.h"
@@ -158,7 +159,16 @@ std::vector<Finding> check_health(erp::Backend& backend, Timeout timeout) {
 }
 
 void add_protection(std::vector<Finding>& findings, const privacy::Policy& policy) {
-  for (const privacy::Column& column : erp::text_columns()) {
+  std::vector<privacy::Column> columns = erp::text_columns();
+  for (const erp::MirrorTable& table : erp::mirror_tables()) {
+    for (const erp::MirrorColumn& column : table.columns) {
+      const bool is_listed = std::ranges::any_of(columns, [&](const privacy::Column& each) {
+        return each.table == table.name && each.name == column.name;
+      });
+      if (!is_listed) columns.push_back({table.name, column.name, column.data_class});
+    }
+  }
+  for (const privacy::Column& column : columns) {
     const privacy::Decision decision = policy.decide(column);
     if (column.data_class == privacy::DataClass::kOrdinary && decision.setting.empty()) continue;
     findings.push_back({Finding::Level::kNote,

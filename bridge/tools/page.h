@@ -20,6 +20,10 @@ struct Page {
   mutable size_t written = 0;
 };
 
+// What a cell of a table may be, for a schema's `anyOf`.
+inline constexpr std::string_view kCellTypes =
+    R"([{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"null"}])";
+
 // A row that can give up detail when it is too large for a page of its own. `shrink` returns
 // false once nothing is left to give up.
 template <class Row>

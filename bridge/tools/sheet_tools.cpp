@@ -11,7 +11,9 @@ namespace erp_bridge {
 
 template <>
 struct Codec<sheets::Value> {
-  static void describe(JsonWriter& /*out*/, const Rules& /*rules*/, Direction /*direction*/) {}
+  static void describe(JsonWriter& out, const Rules& /*rules*/, Direction /*direction*/) {
+    out.key("anyOf").raw(kCellTypes);
+  }
   static void write(JsonWriter& out, const sheets::Value& value) {
     if (!value.text) {
       out.null();

@@ -79,10 +79,17 @@ std::optional<Family> task_family(const Settings& settings) {
       .instructions = "For what there is to do use list_tasks, create_task and update_task_status.",
       .tools = tools(store),
       .diagnose =
-          [=](const privacy::Policy& /*policy*/) {
+          [=](const privacy::Policy& policy) {
             std::vector<Finding> findings = {
                 {Finding::Level::kOk,
                  fmt::format("{} tasks in {}.", store->list({.limit = 1}).total, store->shown())}};
+            for (const char* column : {"title", "description", "assignee"}) {
+              const privacy::Treatment treatment = policy.decide({"tasks", column}).treatment;
+              if (treatment == privacy::Treatment::kShown) continue;
+              findings.push_back(
+                  {Finding::Level::kNote, fmt::format("tasks.{} is {}: named in PII_COLUMNS",
+                                                      column, name_of(treatment))});
+            }
             if (ignores_url)
               findings.push_back({Finding::Level::kWarning, "The demo does not use STATE_URL."});
             return findings;

@@ -9,6 +9,12 @@
 
 namespace erp_bridge::test {
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool kSanitized = true;
+#else
+inline constexpr bool kSanitized = false;
+#endif
+
 inline testing::AssertionResult has(std::string_view text, std::string_view part) {
   if (text.find(part) != std::string_view::npos) {
     return testing::AssertionSuccess() << '"' << part << "\" is in: " << text.substr(0, 2000);

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "backends/common/text.h"
+#include "tests/support/causality.h"
 
 namespace erp_bridge::test {
 namespace {
@@ -116,7 +117,9 @@ void FakeServer::serve(int socket) {
       const std::lock_guard lock(mutex_);
       requests_.push_back(*request);
     }
+    crossing_to_the_program();
     const Answer answer = handler_(*request);
+    crossing_to_the_program();
     send_all(socket, answer.bytes);
     std::string ignored;
     while (answer.then == Then::kStall && receive_more(socket, ignored)) ignored.clear();

@@ -10,6 +10,8 @@
 #include <csignal>
 #include <stdexcept>
 
+#include "tests/support/causality.h"
+
 namespace erp_bridge::test {
 namespace {
 
@@ -30,9 +32,11 @@ std::pair<Descriptor, Descriptor> make_pipe() {
 }  // namespace
 
 Process::Process(const Launch& launch) {
+  crossing_to_the_program();
   std::vector<std::string> arguments = {program()};
   arguments.insert(arguments.end(), launch.arguments.begin(), launch.arguments.end());
   Variables variables = launch.environment;
+  variables.emplace("TSAN_OPTIONS", "halt_on_error=1 atexit_sleep_ms=0");
   variables.emplace("HOME", home_.path());
   // Both sides must agree on what today is.
   if (!variable("TZ").empty()) variables.emplace("TZ", variable("TZ"));
@@ -64,6 +68,7 @@ Process::~Process() {
 }
 
 void Process::send(std::string_view bytes) const {
+  crossing_to_the_program();
   while (!bytes.empty()) {
     const ssize_t written = ::write(input_.get(), bytes.data(), bytes.size());
     if (written < 0) throw std::runtime_error("the program has gone: " + errors());
@@ -77,6 +82,7 @@ std::optional<std::string> Process::read_line() {
     if (::poll(&waiting, 1, 60'000) <= 0) throw std::runtime_error("no output: " + errors());
     std::array<char, 65536> chunk{};
     const ssize_t length = ::read(output_.get(), chunk.data(), chunk.size());
+    crossing_to_the_program();
     if (length <= 0) return std::nullopt;
     unread_.append(chunk.data(), length);
   }

@@ -11,9 +11,14 @@ namespace erp_bridge::erp {
 namespace {
 
 void check_sign(const auto& invoice) {
-  if (is_credit(invoice.kind) && invoice.amount_total > Decimal()) {
-    throw BadValue("the credit {} has a positive 'amount_total'", invoice.id);
-  }
+  const auto check = [&](std::string_view name, const Decimal& amount) {
+    if (is_credit(invoice.kind) && amount > Decimal()) {
+      throw BadValue("the credit {} has a positive '{}'", invoice.id, name);
+    }
+  };
+  check("amount_total", invoice.amount_total);
+  check("amount_untaxed", invoice.amount_untaxed);
+  if (invoice.state == InvoiceState::kPosted) check("amount_due", invoice.amount_due);
 }
 
 void round_amounts(Document& document) {

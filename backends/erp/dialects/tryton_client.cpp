@@ -11,6 +11,7 @@ namespace {
 
 // Failed logins count for five minutes, and so do the tries made while locked out.
 constexpr std::chrono::seconds kLockOut{310};
+constexpr std::chrono::seconds kAfterSilence{60};
 
 const Allowlist& allowed() {
   static const Allowlist methods{
@@ -162,7 +163,17 @@ void TrytonClient::open_session(TrytonLogin& login, const Deadline& deadline) co
   RpcRequest request = request_for(target_of(login.database), "common.db.login",
                                    {name, {{"password", channel_.connection().password.reveal()}}});
   request.repeatable = false;
-  const HttpResponse response = channel_.post(allowed(), std::move(request), deadline);
+  HttpResponse response;
+  try {
+    response = channel_.post(allowed(), std::move(request), deadline);
+  } catch (const Error&) {
+    if (!deadline.over() || deadline.cancelled()) throw;
+    throw LoginRefused(
+        fmt::format("Tryton did not answer the login '{}' within REQUEST_TIMEOUT, as it "
+                    "also does after wrong passwords; check BACKEND_PASSWORD and wait a minute.",
+                    name),
+        kAfterSilence);
+  }
   if (response.status == 401) {
     throw LoginRefused(
         fmt::format("Tryton refused the login '{}'; correct BACKEND_USERNAME and "

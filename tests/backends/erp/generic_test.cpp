@@ -135,6 +135,12 @@ TEST(Generic, AReplyThatCouldGiveAWrongTotalIsAnError) {
       has(complaint(list(Json::array(), Json::object(), 9)), "does not agree with 'total'"));
 }
 
+TEST(Generic, ACreditMustBeNegativeThroughout) {
+  const Json credit =
+      one_invoice({{"kind", "credit_note"}, {"amount_total", -12}, {"amount_untaxed", -10}});
+  EXPECT_TRUE(has(list(credit).dump(), "has a positive 'amount_due'"));
+}
+
 TEST(Generic, ContactDetailsInFreeTextAreMasked) {
   const Json line = {
       {"description", "Ask +32 2 555 01 67"}, {"quantity", 1}, {"unit_price", 1}, {"amount", 1}};

@@ -208,6 +208,21 @@ TEST_F(Tryton, ALockedLoginIsLeftAlone) {
   EXPECT_EQ(logins, 1);
 }
 
+TEST(TrytonLogin, OneThatIsNotAnsweredIsNotSentAgainAtOnce) {
+  std::atomic<int> logins = 0;
+  const FakeServer slow([&](const Received& request) {
+    if (!has(request.body, "common.db.login")) return http_answer(200, R"({"result": "6.0.29"})");
+    ++logins;
+    return Answer{"", Answer::Then::kStall};
+  });
+  Variables settings = tryton_login("bridge", slow.url() + "/erp");
+  settings["REQUEST_TIMEOUT"] = "1.5";
+  Bridge waiting(settings);
+  for (int i = 0; i < 2; ++i)
+    EXPECT_TRUE(has(waiting.error_of("list_invoices"), "check BACKEND_PASSWORD"));
+  EXPECT_EQ(logins, 1);
+}
+
 TEST_F(Tryton, TakesTheAddressInEveryForm) {
   for (const char* path : {"/erp", "/erp/", "/#erp", "/#erp/model/party.party", "/erp/rpc/"}) {
     EXPECT_EQ(Bridge(tryton_login("bridge", tryton_url() + path)).call("search_products")["total"],

@@ -91,6 +91,14 @@ TEST(SqlSources, SheetsAreTypedProtectedAndCurrent) {
   EXPECT_EQ(query(bridge, "SELECT sum(Amount) FROM sheet_q1_costs")["rows"][0][0], 7);
 }
 
+TEST(SqlSources, ASheetWhoseTitleSaysPayrollCannotBeRead) {
+  const ScratchDir folder;
+  folder.write("Book1.csv", "Payroll January 2026\n\nCode,Gross,Net\nA,3200,2100\nB,4100,2600\n");
+  Bridge bridge(Variables{{"SHEETS_DIR", folder.path()}});
+  EXPECT_TRUE(has(refusal(bridge, "SELECT * FROM sheet_book1"), "is hidden"));
+  EXPECT_TRUE(has(bridge.error_of("describe_table", {{"table", "sheet_book1"}}), "is hidden"));
+}
+
 TEST(SqlSources, OneThatIsDownFailsOnlyItsOwnCalls) {
   const ScratchDir folder;
   folder.write("sheets/Costs.csv", "Item,Amount\nRent,7\n");

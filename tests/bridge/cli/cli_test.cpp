@@ -70,6 +70,17 @@ TEST(Doctor, ShowsEachSettingsOriginButNoSecret) {
   EXPECT_FALSE(has(report, "hunter2"));
 }
 
+TEST(Doctor, PointsOutARuleThatProtectsNothing) {
+  const std::string report = run({{"--demo", "doctor", "--pii-columns",
+                                   "order.total,Orders.Total,city,pay,erp_orders.reference,tasks."
+                                   "assignee,TradeFairLeads.Country"}})
+                                 .output;
+  const size_t warning = report.find("PII_COLUMNS has 'order.total'");
+  EXPECT_NE(warning, std::string::npos) << report;
+  EXPECT_EQ(report.find("PII_COLUMNS has"), warning) << report;
+  EXPECT_EQ(report.rfind("PII_COLUMNS has"), warning) << report;
+}
+
 TEST(Doctor, FailsWithTheFixWhenASourceIsDown) {
   const DeadPort dead;
   const Finished finished = run({{"--backend-url", dead.url(), "doctor"}});

@@ -30,5 +30,10 @@ TEST_F(Interrupt, ACallUnderWayOnStdioIsRecordedBeforeTheProgramEnds) {
   expect_call_recorded_after(SIGTERM, bridge.process());
 }
 
+TEST_F(Interrupt, SoIsOneFromTheCommandLine) {
+  Process process({{"call", "list_invoices"}, settings});
+  expect_call_recorded_after(SIGINT, process);
+}
+
 }  // namespace
 }  // namespace erp_bridge::test

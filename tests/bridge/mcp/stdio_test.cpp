@@ -124,7 +124,10 @@ TEST(Stdio, HostileLinesGetAnErrorInBoundedMemory) {
   const std::string megabyte(1 << 20, 'x');
   for (int i = 0; i < 64; ++i) bridge.process().send(megabyte);
   expect_error_then_service(-32600);
-  EXPECT_LT(bridge.process().peak_memory_bytes() - before, 48 << 20);
+  // A sanitizer keeps freed memory, and shadows the rest.
+  if (!test::kSanitized) {
+    EXPECT_LT(bridge.process().peak_memory_bytes() - before, 24 << 20);
+  }
 }
 
 TEST(Stdio, TakesBlankLinesWindowsLineEndsAndAMissingLastOne) {
