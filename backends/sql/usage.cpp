@@ -1,7 +1,5 @@
 #include "backends/sql/usage.h"
 
-#include "backends/common/error.h"
-#include "backends/common/sqlite.h"
 #include "backends/common/text.h"
 #include "backends/sql/usage_reader.h"
 
@@ -41,26 +39,16 @@ size_t alias_length(Tokens item) {
   return awaits_operand || item.back().is_any({"end", "null", "isnull", "notnull"}) ? 0 : 1;
 }
 
-bool is_same(const Field& a, const Field& b) {
-  return a.occurrence != 0 && a.occurrence == b.occurrence && a.origin == b.origin;
-}
-
-// Whether `group` has the whole primary key of the row that `field` belongs to.
-bool has_key_of(const Field& field, const Fields& group) {
-  if (field.occurrence == 0) return false;
-  bool has_key = false;
-  for (const Column& column : field.origin->table->columns) {
-    if (!column.in_primary_key) continue;
-    has_key = std::ranges::any_of(group, [&](const Field& each) {
-      return each.occurrence == field.occurrence && each.origin->column == &column &&
-             !each.is_protected();
-    });
-    if (!has_key) break;
-  }
-  return has_key;
-}
-
 }  // namespace
+
+Refusal untraceable() { return Refusal("its columns cannot be traced to their tables"); }
+
+Tokens unwrapped(Tokens tokens) {
+  while (at(tokens, 0).is('(') && tokens[0].extent == tokens.size() && !is_query(tokens)) {
+    tokens = inside(tokens, 0);
+  }
+  return tokens;
+}
 
 bool is_query(Tokens tokens) {
   if (at(tokens, 0).is_any({"select", "with", "values", "table"})) return true;
@@ -70,10 +58,20 @@ bool is_query(Tokens tokens) {
          next.is_any({"order", "limit", "offset", "fetch"});
 }
 
-Fields Reader::query(Tokens tokens, Scope* outer) {
+void Reader::add_work(size_t amount) {
   constexpr size_t kMostWork = 2'000'000;
-  work_ += tokens.size();
+  work_ += amount;
   if (work_ > kMostWork) throw Refusal("The SQL is too deeply nested to check; simplify it.");
+}
+
+bool Reader::has_lost_track() const {
+  return !protected_names_.empty() && std::ranges::any_of(unresolved_, [&](const auto& each) {
+    return each.is_qualified || protected_names_.contains(each.name);
+  });
+}
+
+Fields Reader::query(Tokens tokens, Scope* outer) {
+  add_work(tokens.size());
   ++depth_;
   const size_t named_outside = named_.size();
   if (at(tokens, 0).is("with")) tokens = with_clause(tokens, outer);
@@ -83,38 +81,13 @@ Fields Reader::query(Tokens tokens, Scope* outer) {
             (is_postgres_ && tokens[i].is_any({"offset", "fetch"})));
   });
   Fields fields = compound(tokens.first(tail), tokens.subspan(tail), outer);
+  for (Field& field : fields) {
+    field.slot = nullptr;
+    field.position = 0;
+  }
   named_.resize(named_outside);
   --depth_;
   return fields;
-}
-
-Tokens Reader::with_clause(Tokens tokens, Scope* outer) {
-  const bool is_recursive = at(tokens, 1).is("recursive");
-  size_t next = is_recursive ? 1 : 0;
-  do {
-    const size_t name = next + 1;
-    const Tokens columns = at(tokens, name + 1).is('(') ? inside(tokens, name + 1) : Tokens();
-    const size_t as = find_outside(tokens, name, [&](size_t i) { return tokens[i].is("as"); });
-    const size_t body = find_outside(tokens, as, [&](size_t i) { return tokens[i].is('('); });
-    if (body == tokens.size()) return {};
-    const bool sees_itself = is_recursive || !is_postgres_;
-    Named& named = named_.emplace_back(Named{sees_itself ? tokens[name].name : ""});
-    // Each round can carry a protected value one column further.
-    for (ptrdiff_t known = -1;;) {
-      named.fields = query(inside(tokens, body), outer);
-      rename(named.fields, columns);
-      const ptrdiff_t found = std::ranges::count_if(named.fields, &Field::is_protected) +
-                              std::ranges::count_if(named.fields, &Field::is_computed);
-      if (!named.is_used || std::exchange(known, found) == found) break;
-    }
-    named.name = tokens[name].name;
-    next = find_outside(tokens, body + tokens[body].extent, [&](size_t i) {
-      const bool names_another =
-          tokens[i].is(',') && (at(tokens, i + 2).is("as") || at(tokens, i + 2).is('('));
-      return names_another || is_query(tokens.subspan(i));
-    });
-  } while (at(tokens, next).is(','));
-  return tokens.subspan(next);
 }
 
 Fields Reader::compound(Tokens tokens, Tokens tail, Scope* outer) {
@@ -131,13 +104,12 @@ Fields Reader::compound(Tokens tokens, Tokens tail, Scope* outer) {
     const size_t start = end + (at(tokens, end + 1).is_any({"all", "distinct"}) ? 2 : 1);
     end = end_of_arm(start);
     const Fields arm = select(tokens.subspan(start, end - start), {}, outer);
-    for (const Fields* side : {&std::as_const(scope.results), &arm}) {
-      if (!only_appends) require_keys(*side, scope);
-      if (!compares || !view_) continue;
-      for (const Field& field : *side) check(field, Use::kFilter);
+    combine(scope.results, arm);
+    if (!only_appends) require_keys(scope.results, scope);
+    for (size_t i = 0; compares && view_ && i < scope.results.size(); ++i) {
+      check(scope.results[i], Use::kFilter);
     }
-    scope.results.resize(std::max(scope.results.size(), arm.size()));
-    for (size_t i = 0; i < arm.size(); ++i) absorb(scope.results[i], arm[i]);
+    scope.sources.push_back({.fields = arm});  // SQLite's ORDER BY can use any arm's names
   }
   order_and_limit(tail, scope);
   return std::move(scope.results);
@@ -146,17 +118,24 @@ Fields Reader::compound(Tokens tokens, Tokens tail, Scope* outer) {
 Fields Reader::select(Tokens tokens, Tokens tail, Scope* outer) {
   Scope scope{outer};
   Fields group;
-  const Tokens group_by = clause(tokens, "group");
+  bool picks_first_rows = false;
+  const Tokens by = clause(tokens, "group");
+  const size_t lead = at(by, 1).is_any({"distinct", "all"}) ? 2 : 1;
+  const Tokens group_list = by.subspan(std::min(lead, by.size()));
+  bool source_is_telling = false;
   if (at(tokens, 0).is('(')) {
     scope.results = query(inside(tokens, 0), outer);
   } else if (at(tokens, 0).is("table")) {
     from_clause(tokens.subspan(1), scope);
-    scope.results = all_fields(scope);
+    for (const Field* field : scope.star) scope.results.push_back(*field);
   } else if (at(tokens, 0).is("values")) {
     check(expression(tokens.subspan(1), scope), Use::kFilter);
     if (at(tokens, 1).is('(')) scope.results.resize(split_at_commas(inside(tokens, 1)).size());
   } else if (at(tokens, 0).is("select")) {
+    const bool was_telling = std::exchange(order_is_telling, false);
     from_clause(clause(tokens, "from"), scope);
+    source_is_telling = order_is_telling;
+    order_is_telling |= was_telling;
     const bool is_distinct = at(tokens, 1).is("distinct");
     const bool has_on = is_distinct && at(tokens, 2).is("on") && at(tokens, 3).is('(');
     const size_t first = has_on                                   ? 3 + tokens[3].extent
@@ -165,18 +144,21 @@ Fields Reader::select(Tokens tokens, Tokens tail, Scope* outer) {
     const size_t end =
         find_outside(tokens, first, [&](size_t i) { return starts_clause(tokens, i); });
     scope.is_past_grouping = true;
-    for (const Tokens item : split_at_commas(tokens.subspan(first, end - first))) {
-      result_item(item, scope);
-    }
+    scope.results = result_list(tokens.subspan(first, end - first), scope);
     scope.is_past_grouping = false;
+    for (const Tokens each : scope.deferred) condition(each, scope);
     condition(clause(tokens, "where"), scope);
-    if (!group_by.empty()) group = terms(group_by.subspan(1), scope, Use::kGroup);
-    require_keys(group, scope);
+    group = group_by(group_list, scope);
     scope.is_past_grouping = true;
     condition(clause(tokens, "having"), scope);
     condition(clause(tokens, "window"), scope);
     if (has_on) {
-      require_keys(terms(inside(tokens, 3), scope, Use::kGroup), scope);
+      Fields distinct;
+      for (const Tokens each : split_at_commas(inside(tokens, 3))) {
+        distinct.push_back(term(each, scope, Use::kSort));
+      }
+      require_keys(distinct, scope);
+      picks_first_rows = true;
     } else if (is_distinct) {
       require_keys(scope.results, scope);
     }
@@ -184,97 +166,62 @@ Fields Reader::select(Tokens tokens, Tokens tail, Scope* outer) {
     throw Refusal("its definition cannot be followed");
   }
   order_and_limit(tail, scope);
-  if (is_postgres_ && !view_ && !group_by.empty()) widen_group(group_by[0], group, scope);
+  if ((picks_first_rows && order_is_telling) || (scope.follows_row_order && source_is_telling)) {
+    throw Refusal("it picks rows by the order of a protected column");
+  }
+  // SQLite fills a column that is not grouped from the row with the min or max, or else the first.
+  const bool groups = scope.has_aggregate || !by.empty();
+  if (view_ && !is_postgres_ && (scope.has_protected_extreme || (groups && source_is_telling))) {
+    check_picked_rows(group_list, group, scope);
+  }
+  if (is_postgres_ && !view_ && !by.empty()) widen_group(by[lead - 1], group, scope);
   return std::move(scope.results);
 }
 
-void Reader::result_item(Tokens item, Scope& scope) {
-  if (item.back().is('*')) {
-    for (Source& source : scope.sources) {
-      if (item.size() > 1 && source.alias != at(item, item.size() - 3).name) continue;
-      for (Field& field : source.fields) {
-        field.is_grouped = true;
-        if (item.size() > 1 || !field.is_merged) scope.results.push_back(field);
+// The results do not see each other's names.
+Fields Reader::result_list(Tokens list, Scope& scope) {
+  Fields results;
+  const auto add = [&](Field field) {
+    if (view_ && field.is_protected()) protected_names_.insert(field.name);
+    field.position = results.size() + 1;
+    field.is_merged = false;
+    results.push_back(std::move(field));
+  };
+  for (const Tokens item : split_at_commas(list)) {
+    if (item.back().is('*') && (item.size() == 1 || name_length(item, 0) == item.size())) {
+      std::vector<Field*> fields = item.size() == 1 ? scope.star : std::vector<Field*>();
+      for (Source& source : scope.sources) {
+        if (item.size() == 1 || source.alias != at(item, item.size() - 3).name) continue;
+        for (Field& field : source.fields) fields.push_back(&field);
       }
+      add_work(fields.size());
+      if (view_ && (scope.star_is_unsure || fields.empty())) unresolved_.push_back({"*", true});
+      for (Field* field : fields) {
+        field->slot = field;
+        if (view_) followed.insert(field->origin);
+        add(*field);
+        scope.loose.push_back({*field, item, item, results.size()});
+      }
+      continue;
     }
-    if (name_length(item, 0) == item.size() || item.size() == 1) return;
-  }
-  const size_t alias = alias_length(item);
-  const Tokens value = item.first(item.size() - alias);
-  Field field = expression(value, scope);
-  if (field.is_computed && !view_) check(field, Use::kCompute);
-  if (alias > 0) {
-    field.name = item.back().name;
-  } else if (view_ && depth_ > 1 && field.name.empty() && field.is_protected()) {
-    throw Refusal("its columns cannot be traced to their tables");
-  }
-  scope.results.push_back(std::move(field));
-}
-
-// Of GROUP BY or ORDER BY, where a term may be a result's name or position.
-Fields Reader::terms(Tokens list, Scope& scope, Use use) {
-  Fields fields;
-  for (Tokens term : split_at_commas(list)) {
-    while (term.size() > 1 && !term[term.size() - 2].is('.') &&
-           term.back().is_any({"asc", "desc", "nulls", "first", "last"})) {
-      term = term.first(term.size() - 1);
+    const size_t alias = alias_length(item);
+    const Tokens value = item.first(item.size() - alias);
+    const size_t known_loose = scope.loose.size();
+    Field field = expression(value, scope);
+    if (field.is_computed && !view_) check(field, Use::kCompute);
+    if (alias > 0) {
+      field.name = item.back().name;
+    } else if (view_ && depth_ > 1 && field.name.empty() && field.is_protected()) {
+      throw untraceable();
     }
-    const Field* result = nullptr;
-    const bool is_lone = term.size() == 1 || at(term, 1).is("collate");
-    for (size_t i = 0; is_lone && i < scope.results.size(); ++i) {
-      const bool by_name =
-          use == Use::kSort && term[0].is_name() && term[0].name == scope.results[i].name;
-      if (by_name || term[0].text == std::to_string(i + 1)) result = &scope.results[i];
-    }
-    fields.push_back(result != nullptr ? *result : expression(term, scope));
-  }
-  return fields;
-}
-
-void Reader::order_and_limit(Tokens tail, Scope& scope) {
-  const size_t limit = find_outside(tail, 0, [&](size_t i) {
-    return tail[i].is("limit") || (is_postgres_ && tail[i].is_any({"offset", "fetch"}));
-  });
-  if (limit > 2) {
-    for (const Field& field : terms(tail.subspan(2, limit - 2), scope, Use::kSort)) {
-      check(field, Use::kSort);
+    add(std::move(field));
+    for (Loose& loose : std::span(scope.loose).subspan(known_loose)) {
+      loose.value = value;
+      loose.position = results.size();
+      loose.has_alias = alias > 0;
     }
   }
-  if (limit < tail.size() && order_is_telling) {
-    throw Refusal("it picks rows by the order of a protected column");
-  }
-  condition(tail.subspan(limit), scope);
-}
-
-// Masks that look alike would fall into one group, unless their rows' keys keep them apart.
-void Reader::require_keys(const Fields& group, const Scope& scope) {
-  if (std::ranges::none_of(group, &Field::is_protected)) return;
-  Fields known = group;
-  for (const auto& [left, right] : scope.joined) {
-    for (const Field& field : group) {
-      if (is_same(field, left)) known.push_back(right);
-      if (is_same(field, right)) known.push_back(left);
-    }
-  }
-  for (const Field& field : group) {
-    if (view_ || !has_key_of(field, known)) check(field, Use::kGroup);
-  }
-}
-
-void Reader::widen_group(const Token& by, const Fields& group, const Scope& scope) {
-  std::string columns;
-  for (const Source& source : scope.sources) {
-    if (source.table == nullptr || !source.table->has_protected_column()) continue;
-    for (const Field& field : source.fields) {
-      if (!field.is_grouped || !has_key_of(field, group)) continue;
-      columns +=
-          fmt::format(" {}.{},", sqlite::quote_name(source.alias), sqlite::quote_name(field.name));
-    }
-  }
-  const bool is_done = std::ranges::any_of(
-      wider_groups, [&](const Edit& edit) { return edit.part.data() == by.end(); });
-  if (!columns.empty() && !is_done)
-    wider_groups.push_back({by.text.substr(by.text.size()), std::move(columns)});
+  return results;
 }
 
 }  // namespace usage_detail
@@ -293,7 +240,8 @@ Usage check_usage(Tokens query, Exposer& exposer) {
 ViewLineage trace_view(Tokens query, Exposer& exposer, bool may_read_hidden) {
   usage_detail::Reader reader(exposer, {{may_read_hidden}});
   const usage_detail::Fields fields = reader.query(query, nullptr);
-  return {{fields.begin(), fields.end()}, reader.order_is_telling};
+  if (reader.has_lost_track()) throw usage_detail::untraceable();
+  return {{fields.begin(), fields.end()}, reader.order_is_telling, std::move(reader.followed)};
 }
 
 }  // namespace erp_bridge::sql

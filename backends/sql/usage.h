@@ -2,6 +2,8 @@
 
 // Follows protected columns through a SELECT.
 
+#include <set>
+
 #include "backends/sql/exposure.h"
 
 namespace erp_bridge::sql {
@@ -11,6 +13,9 @@ struct Lineage {
   std::string name;                       // as Token::name has it; empty for a bare expression
   const ExposedColumn* origin = nullptr;  // the most protected one, if there are several
   bool is_computed = false;
+  // If it is a table's column, unchanged: that column, and which mention of the table it is from.
+  const ExposedColumn* base = nullptr;
+  int occurrence = 0;
 
   bool is_protected() const { return origin != nullptr && origin->is_protected(); }
 };
@@ -30,6 +35,7 @@ Usage check_usage(Tokens query, Exposer& exposer);
 struct ViewLineage {
   std::vector<Lineage> columns;
   bool order_is_telling = false;
+  std::set<const ExposedColumn*> followed;  // each column that it was seen to read
 };
 
 // A view runs on real values, so its columns must be masked after it. Throws Refusal, with words

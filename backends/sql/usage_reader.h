@@ -5,14 +5,16 @@
 
 #include <deque>
 
+#include "backends/common/error.h"
 #include "backends/sql/usage.h"
 
 namespace erp_bridge::sql::usage_detail {
 
 struct Field : Lineage {
-  int occurrence = 0;       // which mention of a table it is an unchanged column of; else 0
-  bool is_merged = false;   // into its namesake, by USING or NATURAL
-  bool is_grouped = false;  // named where a GROUP BY has to account for it
+  bool is_merged = false;  // into its namesake, by USING or NATURAL
+  // Within one SELECT: the column of FROM that it is, and its position among the results, from 1.
+  const Field* slot = nullptr;
+  size_t position = 0;
 };
 using Fields = std::vector<Field>;
 
@@ -23,12 +25,29 @@ struct Source {
   const Exposure* table = nullptr;
 };
 
+// A column that is used outside any aggregate, where a GROUP BY has to account for it.
+struct Loose {
+  Field field;
+  Tokens name;          // or the * that stands for it
+  Tokens value;         // of the result that it is a part of, if any
+  size_t position = 0;  // of that result
+  bool has_alias = false;
+};
+
 struct Scope {
   Scope* outer = nullptr;
   std::deque<Source> sources;
+  std::vector<Field*> star;      // what * stands for, in its order
+  bool star_is_unsure = false;   // it may have other columns, or another order
+  std::vector<Tokens> deferred;  // conditions in FROM, which in SQLite see all of the SELECT
   Fields results;
   std::vector<std::pair<Field, Field>> joined;  // columns that ON or USING makes equal
   bool is_past_grouping = false;
+  std::vector<Loose> loose;
+  int open_aggregates = 0;
+  bool has_aggregate = false;
+  bool has_protected_extreme = false;  // min or max of a protected value
+  bool follows_row_order = false;      // it numbers its rows, or lists them in a value
 };
 
 enum class Use { kCompute, kFilter, kSort, kGroup };
@@ -48,41 +67,69 @@ class Reader {
 
   std::vector<Edit> wider_groups;
   bool order_is_telling = false;
+  std::set<const ExposedColumn*> followed;
+
+  // Whether some name that was not understood may be that of a protected column.
+  bool has_lost_track() const;
 
  private:
   struct Named {
     std::string name;
     Fields fields;
-    bool is_used = false;
+    bool order_is_telling = false;
+    bool is_read = false;
+    bool is_used_early = false;  // before it was read
+  };
+
+  struct Unresolved {
+    std::string_view name;
+    bool is_qualified = false;
   };
 
   // usage.cpp
-  Tokens with_clause(Tokens tokens, Scope* outer);
   Fields compound(Tokens tokens, Tokens tail, Scope* outer);
   Fields select(Tokens tokens, Tokens tail, Scope* outer);
-  void result_item(Tokens item, Scope& scope);
-  Fields terms(Tokens list, Scope& scope, Use use);
+  Fields result_list(Tokens list, Scope& scope);
+
+  // usage_with.cpp
+  Tokens with_clause(Tokens tokens, Scope* outer);
+
+  // usage_terms.cpp
+  Field term(Tokens tokens, Scope& scope, Use use);
   void order_and_limit(Tokens tail, Scope& scope);
+
+  // usage_groups.cpp
+  Fields group_by(Tokens list, Scope& scope);
+  Fields grouping(Tokens list, Scope& scope);
   void require_keys(const Fields& group, const Scope& scope);
-  void widen_group(const Token& by, const Fields& group, const Scope& scope);
+  void combine(Fields& results, const Fields& arm);
+  static void check_picked_rows(Tokens list, const Fields& group, const Scope& scope);
+  void widen_group(const Token& before_list, const Fields& group, const Scope& scope);
 
   // usage_sources.cpp
   void from_clause(Tokens tokens, Scope& scope);
   size_t from_item(Tokens tokens, size_t start, Scope& scope);
+  void from_condition(Tokens tokens, Scope& scope);
   Source relation(std::string_view schema, const std::string& name);
-  void join_on(std::string_view name, Scope& scope, size_t first_on_right);
+  void number_anew(Fields& fields);
+  void join_on(const std::vector<std::string>& names, Scope& scope, size_t left, size_t right);
 
   // usage_expressions.cpp
   Field expression(Tokens tokens, Scope& scope);
+  Field subquery(Tokens tokens, size_t open, Scope& scope);
+  Field call(Tokens tokens, size_t open, Scope& scope);
+  Field named_value(Tokens name, Scope& scope);
   Field* reference(Tokens tokens, Scope& scope);
-  Field whole_row(Tokens tokens, Scope& scope) const;
   void condition(Tokens tokens, Scope& scope);
   void check(const Field& field, Use use);
+  void add_work(size_t amount);
 
   Exposer& exposer_;
   std::optional<ViewRules> view_;  // empty for a caller's query
   bool is_postgres_;
   std::deque<Named> named_;  // by WITH, innermost last
+  std::vector<Unresolved> unresolved_;  // keywords among them; only kept for a view
+  std::set<std::string, std::less<>> protected_names_;
   int occurrences_ = 0;
   int depth_ = 0;
   size_t work_ = 0;
@@ -95,7 +142,9 @@ void absorb(Field& field, const Field& other);
 
 void rename(Fields& fields, Tokens names);
 
-// What * stands for.
-Fields all_fields(const Scope& scope, size_t first_source = 0);
+// Without the parentheses that stand around all of it, unless they hold a query.
+Tokens unwrapped(Tokens tokens);
+
+Refusal untraceable();
 
 }  // namespace erp_bridge::sql::usage_detail
