@@ -1,6 +1,7 @@
 #include "backends/sql/postgres/catalog.h"
 
 #include "backends/common/text.h"
+#include "backends/sql/postgres/own_code.h"
 
 namespace erp_bridge::sql::pg {
 namespace {
@@ -17,19 +18,6 @@ constexpr const char* kTables = R"(
   ORDER BY n.nspname, c.relname)";
 
 constexpr const char* kParents = "SELECT inhrelid, inhparent FROM pg_inherits";
-
-// OIDs from 16384 up are those of things that were added to the database.
-constexpr const char* kFunctions = R"(
-  SELECT DISTINCT proname, is_own FROM (
-    SELECT p.*, p.oid >= 16384 AND NOT EXISTS (
-      SELECT FROM pg_depend WHERE classid = 'pg_proc'::regclass AND objid = p.oid AND deptype = 'e') AS is_own
-    FROM pg_proc p WHERE pronamespace IN (SELECT oid FROM pg_namespace WHERE nspname = ANY (current_schemas(true)))) f
-  WHERE is_own OR (pronargs >= 1 AND pronargs - pronargdefaults <= 1 AND (provolatile <> 'i' OR oid >= 16384)))";
-
-constexpr const char* kOperators = R"(
-  SELECT oprname FROM pg_operator o WHERE oid >= 16384 AND NOT EXISTS (
-    SELECT FROM pg_depend WHERE classid = 'pg_operator'::regclass AND objid = o.oid AND deptype = 'e')
-  EXCEPT SELECT oprname FROM pg_operator WHERE oid < 16384)";
 
 // A partitioned table is the sum of its parts. `reltuples` is negative until the first ANALYZE.
 constexpr std::string_view kSizes = R"(
@@ -78,29 +66,16 @@ void add_tables(Listing& listing, const Rows& tables, const Rows& parents) {
       listing.parents.emplace(child->second, parent->second);
   }
   for (size_t i = 0; i < listing.tables.size(); ++i) add_ancestors(listing, listing.tables[i], i);
-  // A table shows the rows of those that inherit from it.
+  // A table shows the rows of those that inherit from it, and of its partitions.
   for (const TableEntry& child : listing.tables) {
-    if (child.ancestors.empty() || child.is_partition || !privacy::why_hidden(child.name)) continue;
+    if (child.ancestors.empty() || !privacy::why_hidden(child.schema + "_" + child.name)) continue;
     for (TableEntry& table : listing.tables) {
       if (table.hidden.empty() &&
           std::ranges::count(child.ancestors, table.schema + "." + table.name) > 0) {
-        table.hidden = "a hidden table inherits from it";
+        table.hidden = "it shows the rows of a hidden table";
       }
     }
   }
-}
-
-UnsafeNames unsafe_names(const Rows& functions, const Rows& operators) {
-  UnsafeNames unsafe;
-  for (int i = 0; i < functions.size(); ++i) {
-    const std::string_view name = functions.text(i, 0);
-    const bool is_own = functions.flag(i, 1);
-    if (is_own) unsafe.functions.emplace(name);
-    if (is_own || !std::ranges::binary_search(allowed_functions(), name))
-      unsafe.fields.emplace(name);
-  }
-  for (int i = 0; i < operators.size(); ++i) unsafe.operators.emplace(operators.text(i, 0));
-  return unsafe;
 }
 
 bool is_unchanged(const KnownTable& table, Transaction transaction) {
@@ -135,16 +110,16 @@ Session::Session(Catalog& catalog, Connection& connection, const Deadline& deadl
 void Session::reload() {
   const auto start = Clock::now();
   Transaction transaction = begin();
-  for (const char* query : {kTables, kParents, kFunctions, kOperators}) transaction.add(query);
+  for (const char* query : {kTables, kParents}) transaction.add(query);
+  ask_for_unsafe_names(transaction);
   transaction.send();
   const Rows tables = transaction.next();
   const Rows parents = transaction.next();
-  const Rows functions = transaction.next();
-  const Rows operators = transaction.next();
+  UnsafeNames unsafe = next_unsafe_names(transaction);
   transaction.finish();
   auto listing = std::make_shared<Listing>();
   add_tables(*listing, tables, parents);
-  listing->unsafe = unsafe_names(functions, operators);
+  listing->unsafe = std::move(unsafe);
   listing->expiry = next_sampling(start) + std::chrono::seconds(2);
   replaced_ = std::exchange(listing_, std::move(listing));
   is_fresh_ = true;

@@ -12,7 +12,11 @@ using NameSet = std::set<std::string, std::less<>>;
 struct UnsafeNames {
   NameSet functions;  // the owner's own, which could take the place of an allowed one
   NameSet fields;     // functions that `row.name` would call
-  NameSet operators;
+  NameSet operators;  // those that may call one of the owner's functions
+  NameSet types;      // those to which a cast may call one
+  // A cast between two built-in types that calls one, and which any expression may set off.
+  std::string implicit_cast;
+  bool is_utf8 = true;  // otherwise the server folds and cuts names as the parser does not
 };
 
 struct TableReference {
@@ -33,6 +37,7 @@ struct Syntax {
   std::vector<ColumnReference> columns;
   NameSet other_aliases;  // of all in FROM that is not a table under its own column names
   NameSet types;
+  std::set<std::pair<std::string, std::string>> qualified_types;  // with their schemas
   bool uses_unnamed_columns = false;
 };
 

@@ -2,11 +2,14 @@
 
 #include "backends/common/sqlite.h"
 #include "backends/common/text.h"
+#include "backends/sql/postgres/own_code.h"
+#include "backends/sql/postgres/sample.h"
 #include "backends/sql/refusals.h"
 
 namespace erp_bridge::sql::pg {
 namespace {
 
+using privacy::DataClass;
 using privacy::ValueKind;
 using sqlite::quote_name;
 
@@ -14,7 +17,7 @@ constexpr std::string_view kViewQuery = "SELECT pg_catalog.pg_get_viewdef({}::oi
 
 constexpr std::string_view kColumns = R"(
   SELECT a.attname, format_type(a.atttypid, a.atttypmod), NOT a.attnotnull,
-         CASE WHEN t.typname IN ('bytea', 'uuid') THEN 'b' ELSE t.typcategory::text END,
+         CASE t.typname WHEN 'bytea' THEN 'b' WHEN 'uuid' THEN 'u' ELSE t.typcategory::text END,
          col_description(a.attrelid, a.attnum),
          CASE WHEN a.attgenerated <> '' THEN (SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef
                                               WHERE adrelid = a.attrelid AND adnum = a.attnum) END,
@@ -46,18 +49,6 @@ constexpr std::string_view kNeedsSample = R"(
     WHERE r.ev_class = c.oid AND d.refclassid = 'pg_class'::regclass
       AND NOT has_table_privilege(d.refobjid, 'SELECT'))
   FROM pg_class c WHERE c.oid = {0})";
-
-ValueKind kind_of(std::string_view category) {
-  switch (category.front()) {
-    case 'S': return ValueKind::kText;
-    case 'N': return ValueKind::kNumber;
-    case 'D':
-    case 'T': return ValueKind::kDate;
-    case 'B': return ValueKind::kBoolean;
-    case 'b': return ValueKind::kBinary;
-    default: return ValueKind::kUnknown;
-  }
-}
 
 // Ends the transaction and throws SchemaChanged if the name now means another table, or none.
 std::string next_shape(const TableEntry& table, Transaction& transaction) {
@@ -99,40 +90,37 @@ void add_keys(Table& table, const Rows& keys, const Rows& indexes) {
   }
 }
 
-using Samples = std::vector<std::vector<std::string>>;
-
-Samples sample(const Table& table, const Rows& columns, Connection& connection,
-               const Deadline& deadline) {
-  std::vector<std::string> parts;
-  for (int i = 0; i < columns.size(); ++i) {
-    const ValueKind kind = kind_of(columns.text(i, 3));
-    if (!columns.flag(i, 7) || (kind > ValueKind::kNumber)) continue;
-    parts.push_back(
-        fmt::format("(SELECT {}, left(v::text, {}) FROM (SELECT {} AS v FROM {} LIMIT {}) s "
-                    "WHERE v::text <> '' LIMIT {})",
-                    i, kLongestSampledValue, quote_name(columns.text(i, 0)), qualified(table),
-                    kRowsSearchedForSample, privacy::kSampleSize));
+// A function's body could read anything. The server knows which operators and casts a view uses.
+void check_view(Table& view, const UnsafeNames& unsafe, bool calls_own_code) {
+  try {
+    read_syntax(view.query, {unsafe.functions, unsafe.fields});
+  } catch (const Refusal&) {
+    calls_own_code = true;
   }
-  Samples samples(table.columns.size());
-  if (parts.empty()) return samples;
-  Transaction transaction(connection, deadline);
-  transaction.set("max_parallel_workers_per_gather = 0");
-  transaction.add(join(parts, " UNION ALL "));
-  transaction.send();
-  const Rows rows = transaction.next();
-  transaction.finish();
-  for (int i = 0; i < rows.size(); ++i) {
-    samples.at(static_cast<size_t>(rows.integer(i, 0))).emplace_back(rows.text(i, 1));
+  if (calls_own_code) {
+    view.off_limits = "it calls a function that is not allowed, which could read protected values";
   }
-  return samples;
 }
 
-// A function's body could read anything.
-void check_view(Table& view, const UnsafeNames& unsafe) {
-  try {
-    read_syntax(view.query, unsafe);
-  } catch (const Refusal&) {
-    view.off_limits = "it calls a function that is not allowed, which could read protected values";
+// Sampling leaves out those that the login may not read, and those that are `unsafe` to cast.
+std::vector<SampledColumn> sampled_columns(const Rows& columns, const Rows& unsafe) {
+  std::vector<SampledColumn> sampled;
+  for (int i = 0; i < columns.size(); ++i) {
+    sampled.push_back({columns.text(i, 0), columns.text(i, 3).front(), columns.flag(i, 7)});
+    for (int j = 0; j < unsafe.size(); ++j) {
+      sampled.back().is_readable &= unsafe.text(j, 0) != sampled.back().name;
+    }
+  }
+  return sampled;
+}
+
+void classify(Column& column, std::string_view table, const SampledColumn& sampled,
+              const Sample& values, const Table* before) {
+  classify_column(column, {table, column.name, values, sampled.kind()}, before);
+  privacy::Classification of_parts = classify_parts(table, sampled, values);
+  if (of_parts.data_class == DataClass::kSecret ||
+      column.classification.data_class == DataClass::kOrdinary) {
+    column.classification = std::move(of_parts);
   }
 }
 
@@ -152,6 +140,9 @@ KnownTable read_table(const TableEntry& entry, const Table* before, const Unsafe
        {kColumns, kForeignKeys, kIndexes, kViewQuery, kNeedsSample}) {
     transaction.add(fmt::format(fmt::runtime(query), entry.id));
   }
+  const bool may_have_casts = !unsafe.types.empty();
+  if (may_have_casts) transaction.add(columns_with_own_casts(entry.id));
+  if (entry.is_view) transaction.add(own_calls_of_view(entry.id));
   transaction.send();
   if (entry.is_granted) table.shape = next_shape(entry, transaction);
   const Rows columns = transaction.next();
@@ -159,16 +150,19 @@ KnownTable read_table(const TableEntry& entry, const Table* before, const Unsafe
   add_keys(table, keys, transaction.next());
   table.query = transaction.next().text(0, 0);
   const Rows needs_sample = transaction.next();
+  const std::vector<SampledColumn> sampled =
+      sampled_columns(columns, may_have_casts ? transaction.next() : Rows(nullptr));
+  const bool calls_own_code = entry.is_view && transaction.next().size() > 0;
   transaction.finish();
   if (needs_sample.size() == 0) throw SchemaChanged();
   if (table.query.ends_with(';')) table.query.pop_back();
-  if (entry.is_view) check_view(table, unsafe);
+  if (entry.is_view) check_view(table, unsafe, calls_own_code);
 
   table.columns.resize(static_cast<size_t>(columns.size()));
-  Samples samples(table.columns.size());
+  std::vector<Sample> samples(table.columns.size());
   const bool is_sampled = entry.is_granted && table.off_limits.empty() && needs_sample.flag(0, 0);
   try {
-    if (is_sampled) samples = sample(table, columns, connection, deadline);
+    if (is_sampled) samples = sample(table, sampled, connection, deadline);
   } catch (const ServerError& error) {
     if (error.state == "42703" || error.state == "42P01") throw SchemaChanged();
     table.off_limits = fmt::format("PostgreSQL cannot read it: {}", without_values(error.what()));
@@ -184,12 +178,15 @@ KnownTable read_table(const TableEntry& entry, const Table* before, const Unsafe
               columns.flag(i, 2),
               columns.flag(i, 6)};
     const auto& values = samples[static_cast<size_t>(i)];
-    const ValueKind kind = kind_of(columns.text(i, 3));
-    classify_column(column, {entry.name, name, values, kind}, before);
-    if (entry.is_granted && !columns.flag(i, 7)) {
-      column.classification = {privacy::DataClass::kSecret, "the login has no right to it"};
+    const SampledColumn& each = sampled[static_cast<size_t>(i)];
+    classify(column, entry.name, each, values, before);
+    if (entry.is_granted && !each.is_readable) {
+      column.classification = {DataClass::kSecret,
+                               columns.flag(i, 7)
+                                   ? "its type has a cast that calls the database's own function"
+                                   : "the login has no right to it"};
     }
-    has_empty_column |= is_sampled && kind == ValueKind::kText && values.empty();
+    has_empty_column |= is_sampled && each.kind() == ValueKind::kText && values.empty();
     ++i;
   }
   // The server does not say when data changes. Only an empty column is likely to change its class.
