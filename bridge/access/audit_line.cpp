@@ -9,6 +9,7 @@
 #include "backends/common/text.h"
 #include "backends/privacy/free_text.h"
 #include "backends/privacy/mask.h"
+#include "bridge/access/audit_sql.h"
 
 namespace erp_bridge {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 using privacy::DataClass;
 
 constexpr size_t kLongestText = 16 << 10;
+constexpr size_t kLongestSql = 512 << 10;  // more than any that runs
 constexpr size_t kLongestName = 128;
 constexpr size_t kLongestArguments = 32 << 10;
 
@@ -46,7 +48,8 @@ DataClass class_of_argument(std::string_view name) {
 
 class LineWriter {
  public:
-  explicit LineWriter(const std::vector<Secret>& secrets) : secrets_(secrets) {}
+  LineWriter(const AuditEntry& entry, const std::vector<Secret>& secrets)
+      : reason(entry.reason), has_run_(entry.status == CallStatus::kOk), secrets_(secrets) {}
 
   // Masks first and cuts afterwards, since half an address would not be recognised.
   std::string safe(std::string_view text, size_t longest) const {
@@ -56,7 +59,7 @@ class LineWriter {
     return cleaned;
   }
 
-  void write(JsonWriter& out, JsonView value, DataClass data_class) const {
+  void write(JsonWriter& out, JsonView value, DataClass data_class) {
     if (data_class == DataClass::kSecret) {
       out.string(kHiddenSecret);
     } else if (value.is_object()) {
@@ -73,15 +76,23 @@ class LineWriter {
     }
   }
 
+  std::string reason;  // less the literals of the SQL that has been written
+
  private:
   static bool has_room(const JsonWriter& out) { return out.size() < kLongestArguments; }
 
-  void write_object(JsonWriter& out, JsonView object, DataClass outer) const {
+  void write_object(JsonWriter& out, JsonView object, DataClass outer) {
     out.begin_object();
     for (const auto& [name, member] : object.members()) {
       if (!has_room(out)) break;
-      write(out.key(safe(name, kLongestName)), member,
-            outer == DataClass::kOrdinary ? class_of_argument(name) : outer);
+      out.key(safe(name, kLongestName));
+      if (outer == DataClass::kOrdinary && name == "sql" && member.is_string()) {
+        LoggedSql logged = without_literals(member.string().substr(0, kLongestSql), reason, has_run_);
+        out.string(safe(logged.statement, kLongestText));
+        reason = std::move(logged.reason);
+      } else {
+        write(out, member, outer == DataClass::kOrdinary ? class_of_argument(name) : outer);
+      }
     }
     out.end_object();
   }
@@ -97,13 +108,14 @@ class LineWriter {
     }
   }
 
+  bool has_run_;
   const std::vector<Secret>& secrets_;
 };
 
 }  // namespace
 
 std::string audit_line(const AuditEntry& entry, const AuditOptions& options) {
-  const LineWriter writer(options.secrets);
+  LineWriter writer(entry, options.secrets);
   JsonWriter out;
   out.reserve(512);
   out.begin_object().key("time").string(timestamp_now());
@@ -120,7 +132,7 @@ std::string audit_line(const AuditEntry& entry, const AuditOptions& options) {
   out.key("rows").integer(static_cast<int64_t>(entry.rows));
   const int64_t microseconds = entry.duration.count();
   out.key("duration_ms").raw(fmt::format("{}.{:03}", microseconds / 1000, microseconds % 1000));
-  if (!entry.reason.empty()) out.key("reason").string(writer.safe(entry.reason, kLongestText));
+  if (!entry.reason.empty()) out.key("reason").string(writer.safe(writer.reason, kLongestText));
   if (options.demo) out.key("demo").boolean(true);
   return out.end_object().take() + '\n';
 }
