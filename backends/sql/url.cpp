@@ -1,28 +1,15 @@
 #include "backends/sql/url.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "backends/common/error.h"
+#include "backends/common/http_client.h"
 #include "backends/common/text.h"
 
 namespace erp_bridge::sql {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + i + 1;
-    const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
-                           std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    decoded += is_escape ? static_cast<char>(byte) : text[i];
-    if (is_escape) i += 2;
-  }
-  return decoded;
-}
 
 // user:password, if the URL has that.
 std::string_view login_of(std::string_view url) {
@@ -81,7 +68,7 @@ std::vector<Secret> DatabaseUrl::secrets() const {
   for (const std::string_view password : passwords_in(postgres.reveal())) {
     if (password.empty()) continue;
     all.emplace_back(std::string(password));
-    all.emplace_back(percent_decoded(password));
+    all.emplace_back(percent_decode(password));
   }
   return all;
 }

@@ -105,16 +105,20 @@ void format(sqlite3_context* context, Arguments arguments) {
   constexpr double kMostPadding = 1'000'000;
   const std::string_view pattern = arguments.empty() ? "" : text_of(arguments[0]);
   double padding = 0;
+  size_t next = 1;  // the argument that the pattern takes next
   for (size_t i = pattern.find('%'); i < pattern.size(); i = pattern.find('%', i + 1)) {
     double number = 0;
-    for (++i; i < pattern.size() && !is_letter(pattern[i]) && pattern[i] != '%'; ++i) {
+    for (++i; i < pattern.size() && (!is_letter(pattern[i]) || pattern[i] == 'l') &&
+              pattern[i] != '%';
+         ++i) {
       number = is_digit(pattern[i]) ? number * 10 + (pattern[i] - '0') : 0;
       padding += number;
-      if (pattern[i] != '*') continue;
-      for (sqlite3_value* value : arguments) padding += std::abs(sqlite3_value_double(value));
-      if (padding > kMostPadding) throw TooLarge();
+      if (pattern[i] == '*' && next < arguments.size()) {
+        padding += std::abs(sqlite3_value_double(arguments[next++]));
+      }
     }
     if (i >= pattern.size()) break;
+    if (pattern[i] != '%' && pattern[i] != 'n') ++next;
   }
   if (padding > kMostPadding) throw TooLarge();
   built_in("printf", context, arguments);
