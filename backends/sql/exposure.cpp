@@ -2,6 +2,7 @@
 
 #include "backends/common/error.h"
 #include "backends/common/text.h"
+#include "backends/sql/relatives.h"
 #include "backends/sql/usage.h"
 
 namespace erp_bridge::sql {
@@ -27,33 +28,17 @@ bool is_listed(const TableEntry& table, const Access& access) {
   return is_among(table, access.allowed_tables);
 }
 
-// Returns whether that changed anything.
-bool inherit(ExposedColumn& column, const ExposedColumn& origin, bool is_computed) {
-  if (!origin.is_protected()) return false;
-  const bool is_stricter = origin.decision.treatment > column.decision.treatment;
-  const bool hints_otherwise = is_computed || origin.is_computed ||
-                               (column.origin != nullptr && column.data_class != origin.data_class);
-  const bool changes = is_stricter || (hints_otherwise && !column.is_computed);
-  if (is_stricter || (column.origin == nullptr && !column.is_blocked())) {
-    column.decision = origin.decision;
-    column.data_class = origin.data_class;
-    column.origin = &origin;
-  }
-  column.is_computed |= hints_otherwise;
-  return changes;
-}
-
-void follow_formulas(Exposure& exposure, Dialect dialect) {
-  // A generated column may be made from a later one.
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (ExposedColumn& column : exposure.columns) {
-      if (column.column->formula.empty()) continue;
-      for (const Token& token : tokenize(column.column->formula, dialect)) {
-        const ExposedColumn* origin = token.is_name() ? exposure.column(token.name) : nullptr;
-        if (origin != nullptr && origin != &column) changed |= inherit(column, *origin, true);
-      }
-    }
-  }
+// Whether the tracing missed nothing that the engine knows of.
+bool agrees_with_engine(const ViewLineage& lineage, const Table& view, Exposer& exposer) {
+  return std::ranges::all_of(view.view_sources, [&](const ViewSource& source) {
+    const Exposure* table = exposer.find(source.schema, source.table);
+    if (table == nullptr || table->is_unsafe) return false;
+    const ExposedColumn* column = table->column(source.column);
+    if (column == nullptr || !column->is_protected()) return true;
+    if (!source.shown_at) return lineage.followed.contains(column);
+    return *source.shown_at < lineage.columns.size() &&
+           lineage.columns[*source.shown_at].is_protected();
+  });
 }
 
 }  // namespace
@@ -105,22 +90,16 @@ const Exposure& Exposer::expose(std::shared_ptr<const Table> found) {
   exposure.denial = denial_of(table, access_);
   exposure.is_hidden = !table.hidden.empty() && !is_listed(table, access_);
   exposure.is_unsafe = !table.off_limits.empty();
-  const std::string full_name = table.schema + "." + table.name;
   exposure.columns.reserve(table.columns.size());
   for (const Column& column : table.columns) {
-    const privacy::DataClass data_class = column.classification.data_class;
-    const privacy::Decision decision =
-        column.decide ? column.decide(access_.policy)
-                      : access_.policy.decide({full_name, column.name, data_class});
-    exposure.columns.push_back({&table, &column, decision, data_class});
+    exposure.columns.push_back(
+        {&table, &column, decision_on(table, column, access_), column.classification.data_class});
   }
-  for (const auto& each : table.parents) {
-    const Exposure& parent = expose(each);
-    for (ExposedColumn& column : exposure.columns) {
-      if (const auto* origin = parent.column(column.column->key)) inherit(column, *origin, false);
-    }
-  }
+  follow_descendants(exposure, access_);
+  for (const auto& parent : table.parents) follow_parent(exposure, expose(parent), access_);
+  follow_keys(exposure, *this);
   follow_formulas(exposure, schema_.dialect());
+  follow_partitioning(exposure, schema_.dialect());
   if (table.is_view && table.off_limits.empty()) follow_view(exposure);
   exposure.order_is_telling |=
       table.stored_in_key_order && std::ranges::any_of(exposure.columns, [](const auto& column) {
@@ -139,7 +118,8 @@ void Exposer::follow_view(Exposure& view) {
     const std::vector<Token> tokens = tokenize(view.table->query, schema_.dialect());
     lineage = trace_view(tokens, *this, is_listed(*view.table, access_));
     const bool has_protected = std::ranges::any_of(lineage.columns, &Lineage::is_protected);
-    if (has_protected && lineage.columns.size() != view.columns.size()) {
+    if ((has_protected && lineage.columns.size() != view.columns.size()) ||
+        !agrees_with_engine(lineage, *view.table, *this)) {
       throw Refusal("its columns cannot be traced to their tables");
     }
   } catch (const Refusal& refusal) {

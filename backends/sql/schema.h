@@ -56,6 +56,20 @@ struct TableEntry {
   bool is_granted = true;  // to the login
 };
 
+// A partition or child, whose rows its ancestor shows.
+struct Descendant {
+  std::string name;                         // with its schema
+  std::vector<privacy::DataClass> classes;  // that the ancestor's columns have there
+};
+
+// A column that the engine itself says a view reads. Names are as Token::name has them.
+struct ViewSource {
+  std::string schema;
+  std::string table;
+  std::string column;
+  std::optional<size_t> shown_at;  // the view's column that it is, where the engine says so
+};
+
 struct Table : TableEntry {
   std::vector<Column> columns;
   std::vector<ForeignKey> foreign_keys;
@@ -63,6 +77,12 @@ struct Table : TableEntry {
   std::string query;  // a view's SELECT
   bool stored_in_key_order = false;
   std::vector<std::shared_ptr<const Table>> parents;
+  std::vector<Descendant> descendants;
+  std::vector<ViewSource> view_sources;
+  // SQL that names the columns which decide that a row is here and not in a sibling, and those
+  // which decide the descendant that it is in.
+  std::string chosen_by;
+  std::string divided_by;
 };
 
 struct RowCount {

@@ -35,6 +35,7 @@ void add_ancestors(Listing& listing, TableEntry& table, size_t descendant) {
   for (auto link = first; link != last; ++link) {
     const TableEntry& parent = listing.tables[link->second];
     table.ancestors.push_back(parent.schema + "." + parent.name);
+    listing.descendants[link->second].push_back(&table);
     if (table.hidden.empty()) table.hidden = parent.hidden;
     add_ancestors(listing, table, link->second);
   }
@@ -67,15 +68,16 @@ void add_tables(Listing& listing, const Rows& tables, const Rows& parents) {
   }
   for (size_t i = 0; i < listing.tables.size(); ++i) add_ancestors(listing, listing.tables[i], i);
   // A table shows the rows of those that inherit from it, and of its partitions.
-  for (const TableEntry& child : listing.tables) {
-    if (child.ancestors.empty() || !privacy::why_hidden(child.schema + "_" + child.name)) continue;
-    for (TableEntry& table : listing.tables) {
-      if (table.hidden.empty() &&
-          std::ranges::count(child.ancestors, table.schema + "." + table.name) > 0) {
-        table.hidden = "it shows the rows of a hidden table";
-      }
+  std::vector<std::string*> showing;
+  for (const auto& [position, descendants] : listing.descendants) {
+    std::string& hidden = listing.tables[position].hidden;
+    if (hidden.empty() && std::ranges::any_of(descendants, [](const TableEntry* each) {
+          return !each->hidden.empty();
+        })) {
+      showing.push_back(&hidden);
     }
   }
+  for (std::string* hidden : showing) *hidden = "it shows the rows of a hidden table";
 }
 
 bool is_unchanged(const KnownTable& table, Transaction transaction) {
@@ -146,16 +148,20 @@ std::shared_ptr<const KnownTable> Session::table_at(size_t position) {
   const TableEntry& entry = listing_->tables[position];
   std::shared_ptr<const KnownTable>& table = seen_[entry.id];
   if (table) return table;
+  const auto family = listing_->descendants.find(position);
+  std::span<const TableEntry* const> descendants;
+  if (family != listing_->descendants.end()) descendants = family->second;
   std::unique_lock lock(catalog_.mutex);
   const std::shared_ptr<const KnownTable> before =
       catalog_.tables.contains(entry.id) ? catalog_.tables[entry.id] : nullptr;
   const bool is_current = before && !catalog_.stale.contains(entry.id) &&
                           Clock::now() < before->expiry && before->label == entry.label &&
-                          before->hidden == entry.hidden && before->is_granted == entry.is_granted;
+                          before->hidden == entry.hidden && before->is_granted == entry.is_granted &&
+ before->descendants.size() == descendants.size();
   lock.unlock();
   // After a new listing, nothing may follow that would prove the table unchanged.
   if (is_current && (!is_fresh_ || is_unchanged(*before, begin()))) return table = before;
-  KnownTable fresh = read_table(entry, before.get(), listing_->unsafe, connection_, deadline_);
+  KnownTable fresh = read_table(entry, before.get(), listing_->unsafe, descendants, connection_, deadline_);
   const auto [first, last] = listing_->parents.equal_range(position);
   for (auto link = first; link != last; ++link) fresh.parents.push_back(table_at(link->second));
   table = std::make_shared<const KnownTable>(std::move(fresh));

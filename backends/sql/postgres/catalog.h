@@ -13,6 +13,7 @@ struct Listing {
   // By schema and name; and with an empty schema, for those on the search path.
   std::map<std::pair<std::string, std::string>, size_t> positions;
   std::multimap<size_t, size_t> parents;
+  std::map<size_t, std::vector<const TableEntry*>> descendants;
   UnsafeNames unsafe;
   std::chrono::steady_clock::time_point expiry;
 };

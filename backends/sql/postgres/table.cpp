@@ -42,6 +42,29 @@ constexpr std::string_view kIndexes = R"(
   SELECT DISTINCT substring(pg_get_indexdef(indexrelid) FROM ' USING .*')
   FROM pg_index WHERE indrelid = ANY (ARRAY(SELECT id FROM parts)))";
 
+// A child table is partitioned by hand with checks on the columns that it inherits.
+constexpr std::string_view kPartitioning = R"(
+  WITH RECURSIVE parts(id) AS (
+    SELECT {0}::oid UNION SELECT inhrelid FROM pg_inherits JOIN parts ON inhparent = id),
+  checked AS (
+    SELECT DISTINCT id = {0} AS is_own, quote_ident(attname) AS name
+    FROM pg_constraint JOIN parts ON conrelid = id
+    JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+    WHERE contype = 'c' AND coninhcount = 0 AND attinhcount > 0
+      AND conrelid = ANY (ARRAY(SELECT id FROM parts)))
+  SELECT concat_ws(' ', pg_get_partition_constraintdef({0}),
+                   (SELECT string_agg(name, ' ') FROM checked WHERE is_own)),
+         concat_ws(' ', (SELECT string_agg(DISTINCT pg_get_partkeydef(id), ' ') FROM parts),
+                   (SELECT string_agg(name, ' ') FROM checked WHERE NOT is_own)))";
+
+constexpr std::string_view kViewSources = R"(
+  SELECT n.nspname, c.relname, a.attname
+  FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+  JOIN pg_class c ON d.refclassid = 'pg_class'::regclass AND c.oid = d.refobjid
+  JOIN pg_namespace n ON n.oid = c.relnamespace
+  JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = d.refobjsubid
+  WHERE r.ev_class = {0} AND r.ev_type = '1' AND c.oid <> {0} AND c.relkind <> 'c')";
+
 // A view may be slow to give its first row, so its tables are sampled instead where they can be.
 constexpr std::string_view kNeedsSample = R"(
   SELECT relkind <> 'v' OR EXISTS (
@@ -124,6 +147,34 @@ void classify(Column& column, std::string_view table, const SampledColumn& sampl
   }
 }
 
+// A child's few rows may be missing from its parent's sample. Partitions are alike but for a name.
+void add_descendants(Table& table, std::span<const TableEntry* const> descendants,
+                     std::span<const SampledColumn> columns, const std::vector<Sample>& samples,
+                     Connection& connection, const Deadline& deadline) {
+  constexpr int kMostSampled = 32;
+  for (int sampled = 0; const TableEntry* entry : descendants) {
+    std::vector<Sample> own;
+    try {
+      if (!entry->is_partition && entry->is_granted && ++sampled <= kMostSampled) {
+        own = sample(*entry, columns, connection, deadline);
+      }
+    } catch (const ServerError& error) {
+      if (error.state != "42501") throw;  // the login may read it only through its parent
+    }
+    Descendant& descendant =
+        table.descendants.emplace_back(Descendant{entry->schema + "." + entry->name});
+    for (size_t i = 0; i < columns.size(); ++i) {
+      Column column{.name = std::string(columns[i].name)};
+      classify(column, entry->name, columns[i], own.empty() ? Sample() : own[i], nullptr);
+      // Without values, a switch such as `email` would pass for a detail. The parent has them.
+      if (own.empty() && column.classification.data_class != DataClass::kOrdinary) {
+        classify(column, entry->name, columns[i], samples[i], nullptr);
+      }
+      descendant.classes.push_back(column.classification.data_class);
+    }
+  }
+}
+
 }  // namespace
 
 std::string qualified(const TableEntry& table) {
@@ -131,18 +182,19 @@ std::string qualified(const TableEntry& table) {
 }
 
 KnownTable read_table(const TableEntry& entry, const Table* before, const UnsafeNames& unsafe,
-                      Connection& connection, const Deadline& deadline) {
+                      std::span<const TableEntry* const> descendants, Connection& connection, const Deadline& deadline) {
   const auto start = std::chrono::steady_clock::now();
   KnownTable table{{entry}};
   Transaction transaction(connection, deadline);
   if (entry.is_granted) transaction.add_description("TABLE " + qualified(entry));
   for (const std::string_view query :
-       {kColumns, kForeignKeys, kIndexes, kViewQuery, kNeedsSample}) {
+       {kColumns, kForeignKeys, kIndexes, kViewQuery, kNeedsSample, kPartitioning}) {
     transaction.add(fmt::format(fmt::runtime(query), entry.id));
   }
   const bool may_have_casts = !unsafe.types.empty();
   if (may_have_casts) transaction.add(columns_with_own_casts(entry.id));
   if (entry.is_view) transaction.add(own_calls_of_view(entry.id));
+  if (entry.is_view) transaction.add(fmt::format(kViewSources, entry.id));
   transaction.send();
   if (entry.is_granted) table.shape = next_shape(entry, transaction);
   const Rows columns = transaction.next();
@@ -150,9 +202,17 @@ KnownTable read_table(const TableEntry& entry, const Table* before, const Unsafe
   add_keys(table, keys, transaction.next());
   table.query = transaction.next().text(0, 0);
   const Rows needs_sample = transaction.next();
+  const Rows partitioning = transaction.next();
+  table.chosen_by = partitioning.text(0, 0);
+  table.divided_by = partitioning.text(0, 1);
   const std::vector<SampledColumn> sampled =
       sampled_columns(columns, may_have_casts ? transaction.next() : Rows(nullptr));
   const bool calls_own_code = entry.is_view && transaction.next().size() > 0;
+  const Rows sources = entry.is_view ? transaction.next() : Rows(nullptr);
+  for (int i = 0; i < sources.size(); ++i) {
+    table.view_sources.push_back({std::string(sources.text(i, 0)), std::string(sources.text(i, 1)),
+                                  std::string(sources.text(i, 2))});
+  }
   transaction.finish();
   if (needs_sample.size() == 0) throw SchemaChanged();
   if (table.query.ends_with(';')) table.query.pop_back();
@@ -163,6 +223,7 @@ KnownTable read_table(const TableEntry& entry, const Table* before, const Unsafe
   const bool is_sampled = entry.is_granted && table.off_limits.empty() && needs_sample.flag(0, 0);
   try {
     if (is_sampled) samples = sample(table, sampled, connection, deadline);
+    add_descendants(table, descendants, sampled, samples, connection, deadline);
   } catch (const ServerError& error) {
     if (error.state == "42703" || error.state == "42P01") throw SchemaChanged();
     table.off_limits = fmt::format("PostgreSQL cannot read it: {}", without_values(error.what()));

@@ -1,5 +1,7 @@
 #include "backends/sql/sqlite/definition.h"
 
+#include <sqlite3.h>
+
 #include "backends/common/text.h"
 
 namespace erp_bridge::sql::lite {
@@ -32,6 +34,18 @@ void read_definition(std::string_view definition, Table& table) {
     const std::string_view after(part.back().end(), definition.data() + definition.size());
     const size_t next = after.find_first_not_of(", \t");
     if (after.substr(next).starts_with("--")) column->description = description_in(after);
+  }
+}
+
+void read_view_sources(sqlite::Database& database, const std::string& name, Table& view) {
+  const sqlite::Statement all = database.prepare("SELECT * FROM " + name);
+  for (int i = 0; i < sqlite3_column_count(all.handle()); ++i) {
+    const char* table = sqlite3_column_table_name(all.handle(), i);
+    const char* column = sqlite3_column_origin_name(all.handle(), i);
+    if (table == nullptr || column == nullptr || std::string_view(table).starts_with("json_")) {
+      continue;
+    }
+    view.view_sources.push_back({"", ascii_lower(table), ascii_lower(column), i});
   }
 }
 

@@ -38,6 +38,38 @@ TEST(AuditLine, HoldsNoSecretOrContactDetail) {
   EXPECT_EQ(line["reason"], "not \"m***@example.com\"");
 }
 
+Json logged_sql(const std::string& sql, CallStatus status, std::string_view reason = "") {
+  const Json arguments = {{"sql", sql}};
+  return Json::parse(
+      audit_line({.arguments = JsonView(arguments), .status = status, .reason = reason}, {}));
+}
+
+TEST(AuditLine, BlanksTheLiteralsOfRefusedSql) {
+  for (const auto& [sql, kept] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"alter role x password 'hunter2'", "alter role x password '***'"},
+           {"select 1 where a = $q$hunter2$q$", "select 1 where a = $q$***$q$"},
+           {R"(select "a" where b = "hunter2" or pin = 7391 limit 5)",
+            R"(select "a" where b = "***" or pin = *** limit 5)"},
+           {R"(select E'a\'hunter2')", "select E'***"},
+           {"select ('hunter2", "select ('***"}}) {
+    EXPECT_EQ(logged_sql(sql, CallStatus::kRejected)["arguments"]["sql"], kept);
+  }
+  EXPECT_EQ(logged_sql("select 'hunter2'::int", CallStatus::kError, R"(bad: "hunter2")")["reason"],
+            R"(bad: "***")");
+}
+
+TEST(AuditLine, BlanksTheLiteralsOfSqlThatRanOnlyIfItNamesAProtectedColumn) {
+  const auto kept = [](const std::string& sql) {
+    return logged_sql(sql, CallStatus::kOk)["arguments"]["sql"];
+  };
+  EXPECT_EQ(kept("select 1 from t where t.last_name = 'Okafor' and birth_date = '1988-11-12'"),
+            "select 1 from t where t.last_name = '***' and birth_date = '***'");
+  EXPECT_EQ(kept("select 1 from employees where \"name\" = 'Okafor'"),
+            "select 1 from employees where \"name\" = '***'");
+  const std::string ordinary = "select name from products where status = 'paid' and id = 12345";
+  EXPECT_EQ(kept(ordinary), ordinary);
+}
+
 TEST(AuditLine, LooksInsideArgumentsThatCameAsText) {
   EXPECT_EQ(logged(R"({"password": "zzz"})")["arguments"], R"({"password": "[hidden]"})"_json);
 }

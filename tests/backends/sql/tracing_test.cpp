@@ -1,0 +1,182 @@
+// Protected values are followed however a view or a query comes to name them.
+
+#include "backends/common/text.h"
+#include "tests/backends/sql/fixture.h"
+
+namespace erp_bridge::test {
+namespace {
+
+class Tracing : public OnBothEngines {
+ protected:
+  void SetUp() override {
+    OnBothEngines::SetUp();
+    if (IsSkipped()) return;
+    add_shop();
+    database().execute(R"(
+      CREATE TABLE employees (id INTEGER PRIMARY KEY, boss_id INTEGER, salary INTEGER, dept TEXT);
+      INSERT INTO employees VALUES (1, 2, 73911, 'shop'), (2, 1, 73912, 'shop');
+      CREATE TABLE grades (salary INTEGER, id INTEGER);
+      INSERT INTO grades VALUES (73911, 1);
+      CREATE TABLE customers_old (id INTEGER PRIMARY KEY, email TEXT);
+      INSERT INTO customers_old VALUES (1, 'azq-old@example.com'))");
+  }
+
+  // The rows of a view with this definition, or the refusal.
+  std::string through_view(const std::string& definition) {
+    const std::string name = fmt::format("v{}", ++views_);
+    database().execute(fmt::format("CREATE VIEW {} AS {}", name, definition));
+    const std::string answer = answer_to(bridge(), "SELECT * FROM " + name);
+    return answer.starts_with('{') ? Json::parse(answer)["rows"].dump() : answer;
+  }
+
+  void expect_view_refused(const std::string& definition, std::string_view reason) {
+    EXPECT_TRUE(has(through_view(definition), reason)) << definition;
+  }
+
+  void expect_masked(std::initializer_list<const char*> queries) {
+    for (const char* sql : queries) EXPECT_TRUE(has(answer_to(bridge(), sql), "is masked")) << sql;
+  }
+
+ private:
+  int views_ = 0;
+};
+INSTANTIATE_TEST_SUITE_P(, Tracing, kEngines, engine_name);
+
+TEST_P(Tracing, FollowsAViewsNamesAsTheEngineDoes) {
+  EXPECT_EQ(through_view("SELECT * FROM grades JOIN employees USING (id)"),
+            is_postgres() ? R"([[1,"***",2,"***","shop"]])" : R"([["***",1,2,"***","shop"]])");
+  EXPECT_EQ(through_view("WITH RECURSIVE a AS (SELECT * FROM orders), orders AS (SELECT id, salary "
+                         "AS p FROM employees) SELECT * FROM a WHERE id = 1"),
+            R"([[1,"***"]])");
+  EXPECT_EQ(through_view("SELECT (SELECT x FROM (SELECT 0 AS salary, salary AS x) s) AS y FROM "
+                         "employees WHERE id = 1"),
+            R"([["***"]])");
+  if (is_postgres()) return;
+  EXPECT_EQ(through_view("SELECT o.id, c.password AS x FROM (customers c JOIN orders o ON "
+                         "o.customer_id = c.id) AS j WHERE o.id = 1"),
+            "[[1]]");
+  EXPECT_EQ(through_view(R"(SELECT "salary:1" AS x FROM (SELECT * FROM employees a JOIN employees b
+                            ON a.boss_id = b.id))"),
+            R"([["***"],["***"]])");
+  EXPECT_EQ(through_view(R"(SELECT column1 AS x FROM (SELECT salary AS "true" FROM grades))"),
+            R"([["***"]])");
+  EXPECT_EQ(through_view("WITH a AS (SELECT * FROM orders), orders AS (SELECT id, salary p FROM "
+                         "grades) SELECT * FROM a"),
+            R"([[1,"***"]])");
+  EXPECT_EQ(through_view("SELECT e.id, j.value FROM employees e, json_each('[5]') j WHERE e.id = 1"),
+            "[[1,5]]");
+  expect_view_refused("WITH w AS (SELECT salary AS s) SELECT (SELECT s FROM w) AS x FROM employees",
+                      "cannot be traced");
+  expect_view_refused(
+      "WITH w(a, b, c, d, e, f, g, h, i, j) AS (SELECT * FROM json_each('[1]'), grades) "
+      "SELECT i + 0 AS x FROM w",
+      "cannot be traced");
+  expect_view_refused("SELECT a.id FROM orders a JOIN orders b ON e.salary > 5 JOIN employees e",
+                      "picks rows");
+}
+
+TEST_P(Tracing, PutsTheColumnsOfUsingWherePostgresDoes) {
+  if (!is_postgres()) GTEST_SKIP() << "SQLite cannot rename the columns of a join";
+  database().execute("CREATE VIEW v AS SELECT a, b FROM (grades JOIN orders USING (id)) x(a, b)");
+  EXPECT_EQ(rows("SELECT * FROM v"), Json::parse(R"([[1,"***"]])"));
+  expect_masked({"SELECT * FROM grades JOIN orders USING (id) ORDER BY 2"});
+}
+
+TEST_P(Tracing, RefusesAViewThatPicksRowsByAProtectedOrder) {
+  expect_view_refused(
+      "SELECT id, row_number() OVER () AS n FROM (SELECT id FROM employees ORDER BY salary) s",
+      "picks rows");
+  EXPECT_EQ(through_view("SELECT dept, max(salary) AS m, count(*) AS n FROM employees GROUP BY 1"),
+            R"([["shop","***",2]])");
+  EXPECT_EQ(through_view("SELECT upper(dept) AS d, max(salary) AS m FROM employees GROUP BY d"),
+            R"([["SHOP","***"]])");
+  if (is_postgres()) {
+    expect_view_refused(
+        "SELECT DISTINCT ON (dept) dept, id FROM employees ORDER BY dept, salary DESC",
+        "picks rows");
+    expect_view_refused("SELECT ARRAY(SELECT id FROM employees ORDER BY salary) AS a", "picks rows");
+    EXPECT_EQ(through_view("SELECT DISTINCT ON (dept) id, salary FROM employees ORDER BY dept, id"),
+              R"([[1,"***"]])");
+    return;
+  }
+  for (const char* definition :
+       {"SELECT dept, id, max(salary) m FROM employees GROUP BY dept",
+        "SELECT id FROM employees GROUP BY dept ORDER BY min(salary)",
+        "SELECT *, max(salary) m FROM employees",
+        "SELECT (SELECT id FROM employees ORDER BY salary DESC) AS top",
+        "SELECT id FROM (SELECT * FROM employees ORDER BY salary) GROUP BY dept"}) {
+    expect_view_refused(definition, "picks rows");
+  }
+}
+
+TEST_P(Tracing, ComparesMasksOnlyBesideTheKeyOfOneTable) {
+  for (const char* operation : {"EXCEPT", "INTERSECT", "UNION"}) {
+    const std::string start = fmt::format("SELECT id, email FROM customers {} ", operation);
+    expect_masked({(start + "SELECT id, email FROM customers_old").c_str(),
+                   (start + "SELECT 1, 'a***@example.com'").c_str(),
+                   (start + "SELECT a.id, b.email FROM customers a, customers b").c_str()});
+  }
+  EXPECT_EQ(rows("SELECT id, email FROM customers EXCEPT SELECT id, email FROM customers WHERE id > 1"),
+            Json::parse(R"([[1,"a***@example.com"]])"));
+  EXPECT_EQ(rows("SELECT email FROM customers UNION ALL SELECT email FROM customers_old").size(), 4);
+}
+
+TEST_P(Tracing, SeesAMaskInEveryWayOfWritingATerm) {
+  expect_masked({"SELECT email, count(*) FROM customers GROUP BY (1)",
+                 "SELECT email, count(*) FROM customers GROUP BY 01",
+                 "SELECT id, salary FROM employees ORDER BY (2) DESC LIMIT 1",
+                 "SELECT id, salary AS dept FROM employees ORDER BY (dept)",
+                 "WITH RECURSIVE a AS (SELECT count(*) AS n FROM b WHERE email LIKE 'azq%'), b AS "
+                 "(SELECT * FROM customers) SELECT * FROM a"});
+  if (is_postgres()) {
+    expect_masked({"SELECT email, city, count(*) FROM customers GROUP BY (1, 2)",
+                   "SELECT email, count(*) FROM customers GROUP BY ROLLUP (1)",
+                   "SELECT id, email FROM customers GROUP BY CUBE (1, 2)",
+                   "SELECT id, email FROM customers GROUP BY GROUPING SETS ((1), (2))",
+                   "SELECT id, salary FROM employees ORDER BY 2 USING >"});
+    EXPECT_EQ(rows("SELECT id, email FROM customers GROUP BY ROLLUP ((id, email))").size(), 4);
+    EXPECT_TRUE(has(refusal(R"(SELECT 1 FROM customers WHERE U&"\0065mail" = 'a')"), "plainly"));
+    return;
+  }
+  expect_masked({"SELECT count(*) FROM (customers c JOIN orders o ON o.customer_id = c.id) j WHERE "
+                 "c.email LIKE 'azq%'",
+                 "SELECT id, salary FROM employees ORDER BY +0x2 COLLATE NOCASE",
+                 "SELECT c.email AS e FROM orders JOIN customers c ON e = note"});
+}
+
+TEST_P(Tracing, RunsOrdinaryGroupsAndNullTests) {
+  EXPECT_EQ(rows("SELECT id FROM customers WHERE (email) IS NULL"), Json::parse("[[3]]"));
+  EXPECT_EQ(rows("SELECT count((email)) FROM customers c WHERE NOT ((c.phone)) IS NULL")[0][0], 1);
+  expect_masked({"SELECT id FROM customers WHERE upper(email) IS NULL"});
+  if (!is_postgres()) return;
+  database().execute(R"(ALTER TABLE customers_old ADD doc json DEFAULT '{"a":  1}')");
+  const std::string from = " FROM customers_old c JOIN orders o ON o.customer_id = c.id GROUP BY ";
+  const Json all = query("SELECT c.*, count(*)" + from + "c.id");
+  EXPECT_EQ(all["rows"], Json::parse(R"([[1,"a***@example.com","{\"a\":  1}",2]])"));
+  EXPECT_EQ(pluck(all["columns"], "name"), (Json{"id", "email", "doc", "count"}));
+  EXPECT_EQ(rows("SELECT doc->>'a', json_agg(doc->'a')::text, doc" + from + "c.id")[0],
+            Json::parse(R"(["1","[1, 1]","{\"a\":  1}"])"));
+  EXPECT_EQ(rows("SELECT c.email, count(*)" + from + "(c.id, note)").size(), 2);
+  EXPECT_EQ(rows("SELECT c.email, count(*)" + from + "DISTINCT c.id")[0][1], 2);
+}
+
+TEST_P(Tracing, ProtectsAForeignKeyAsWhatItRefersTo) {
+  database().execute(R"(
+    CREATE TABLE patients (ssn TEXT PRIMARY KEY);
+    CREATE TABLE files (ref TEXT PRIMARY KEY REFERENCES Patients);
+    CREATE TABLE visits (id INTEGER, file_ref TEXT REFERENCES files (REF), after_id INTEGER REFERENCES orders);
+    INSERT INTO patients VALUES ('zq73917391'); INSERT INTO files VALUES ('zq73917391');
+    INSERT INTO visits VALUES (1, 'zq73917391', 2))");
+  EXPECT_EQ(rows("SELECT * FROM visits"), Json::parse(R"([[1,"***91",2]])"));
+  start({{"PII_REVEAL", "patients.ssn"}});
+  EXPECT_EQ(rows("SELECT file_ref FROM visits")[0][0], "zq73917391");
+}
+
+TEST_P(Tracing, TakesOnlyTheWidthsOfPrintfForItsSize) {
+  if (is_postgres()) GTEST_SKIP() << "printf is SQLite's";
+  EXPECT_EQ(rows("SELECT printf('%d%% %.*f', 7000000, 2, 1500000.5)")[0][0], "7000000% 1500000.50");
+  EXPECT_TRUE(has(refusal("SELECT printf('%lld%%%.*c', 1, 2000000000, 'x')"), "too large"));
+}
+
+}  // namespace
+}  // namespace erp_bridge::test
