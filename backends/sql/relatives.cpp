@@ -1,5 +1,7 @@
 #include "backends/sql/relatives.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "backends/common/text.h"

@@ -87,6 +87,7 @@ Transaction::Transaction(Connection& connection, const Deadline& deadline)
   if (parameter(handle_, "standard_conforming_strings") != "on")
     set("standard_conforming_strings = on");
   if (!parameter(handle_, "DateStyle").starts_with("ISO")) set("DateStyle = ISO");
+  set("extra_float_digits = 3");  // or else floats may come rounded
   set("jit = off");  // compiling cannot be interrupted
 }
 

@@ -4,6 +4,7 @@
 
 #include "backends/common/text.h"
 #include "backends/sql/sqlite/definition.h"
+#include "backends/sql/sqlite/sample.h"
 
 namespace erp_bridge::sql::lite {
 namespace {
@@ -22,30 +23,6 @@ ValueKind kind_of(std::string_view declared_type) {
   if (has("char", "text", "clob")) return ValueKind::kText;
   if (has("int", "real", "floa", "doub", "num", "dec")) return ValueKind::kNumber;
   return has("blob") ? ValueKind::kBinary : ValueKind::kUnknown;
-}
-
-struct Sample {
-  std::vector<std::string> values;
-  bool has_words = false;
-};
-
-// From both ends of the table, since a column that was added later is empty in the first rows.
-Sample sample_of(sqlite::Database& database, const std::string& table, const Column& column,
-                 bool has_rowid) {
-  Sample sample;
-  for (const std::string_view order : {"", "ORDER BY _rowid_ DESC"}) {
-    if (!order.empty() && !has_rowid) break;
-    sqlite::Statement rows = database.prepare(fmt::format(
-        "SELECT substr(v, 1, {}), typeof(v) = 'text' FROM (SELECT {} AS v FROM {} NOT INDEXED {} "
-        "LIMIT {}) WHERE typeof(v) NOT IN ('null', 'blob') AND v <> '' LIMIT {}",
-        kLongestSampledValue, quote_name(column.name), table, order, kRowsSearchedForSample,
-        privacy::kSampleSize / 2));
-    while (rows.step()) {
-      sample.values.emplace_back(rows.text(0));
-      sample.has_words |= rows.integer(1) != 0 && std::ranges::any_of(rows.text(0), is_letter);
-    }
-  }
-  return sample;
 }
 
 void read_indexes(sqlite::Database& database, const std::string& schema, Table& table) {
@@ -159,7 +136,12 @@ Table Catalog::read_table(const Slot& slot, const Table* before, sqlite::Databas
     read_indexes(database, schema, table);
     read_foreign_keys(database, schema, table);
     // A view's tables are sampled instead: it may be slow to give its first row.
-    const std::string source = schema + "." + quote_name(table.name);
+    std::optional<Sampler> sampler;
+    if (table.is_view) {
+      read_view_sources(database, schema + "." + quote_name(table.name), table);
+    } else if (slot.declared == nullptr) {
+      sampler.emplace(database, schema, table.name, slot.has_rowid);
+    }
     for (size_t i = 0; Column& column : table.columns) {
       table.stored_in_key_order |=
           column.in_primary_key && (!slot.has_rowid || ascii_lower(column.type) == "integer");
@@ -170,8 +152,7 @@ Table Catalog::read_table(const Slot& slot, const Table* before, sqlite::Databas
         column.decide = declared.decide;
         continue;
       }
-      const Sample sample =
-          table.is_view ? Sample() : sample_of(database, source, column, slot.has_rowid);
+      const Sample sample = sampler ? sampler->of(column) : Sample();
       // SQLite stores any value in any column.
       const ValueKind kind = sample.has_words ? ValueKind::kText : kind_of(column.type);
       classify_column(column, {table.name, column.name, sample.values, kind}, before);

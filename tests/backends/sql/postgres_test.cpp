@@ -110,6 +110,13 @@ TEST_P(Postgres, ReadsNoCatalogThroughAType) {
                  "not allowed");
 }
 
+TEST_P(Postgres, GivesAllTheDigitsOfAFloat) {
+  database().execute(
+      "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET extra_float_digits = 0', "
+      "current_database()); END $$");
+  EXPECT_EQ(rows("SELECT 0.1::float8 + 0.2::float8").dump(), "[[0.30000000000000004]]");
+}
+
 TEST_P(Postgres, ClassifiesLateRowsArraysCompositesAndBytes) {
   database().execute(R"(
     CREATE TABLE signups (id int, late text, middle text);

@@ -172,6 +172,19 @@ TEST_P(Tracing, ProtectsAForeignKeyAsWhatItRefersTo) {
   EXPECT_EQ(rows("SELECT file_ref FROM visits")[0][0], "zq73917391");
 }
 
+TEST_P(Tracing, SamplesAllOfASqliteTableAndItsBlobs) {
+  if (is_postgres()) GTEST_SKIP() << "PostgreSQL has a test of its own";
+  database().execute(R"(
+    CREATE TABLE signups (id INTEGER PRIMARY KEY, middle TEXT, val BLOB);
+    WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 60000)
+    INSERT INTO signups SELECT i, iif(i BETWEEN 25000 AND 35000, 'zq@example.com', NULL),
+      CAST('zq@example.com' AS BLOB) FROM n;
+    CREATE TABLE keyed (id INTEGER PRIMARY KEY, late TEXT) WITHOUT ROWID;
+    INSERT INTO keyed SELECT id, middle FROM signups WHERE id <= 25010)");
+  expect_masked({"SELECT upper(middle) FROM signups", "SELECT CAST(val AS TEXT) FROM signups",
+                 "SELECT upper(late) FROM keyed"});
+}
+
 TEST_P(Tracing, TakesOnlyTheWidthsOfPrintfForItsSize) {
   if (is_postgres()) GTEST_SKIP() << "printf is SQLite's";
   EXPECT_EQ(rows("SELECT printf('%d%% %.*f', 7000000, 2, 1500000.5)")[0][0], "7000000% 1500000.50");
