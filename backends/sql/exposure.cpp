@@ -131,6 +131,8 @@ void Exposer::follow_view(Exposure& view) {
   for (size_t i = 0; i < std::min(lineage.columns.size(), view.columns.size()); ++i) {
     const Lineage& from = lineage.columns[i];
     if (from.origin != nullptr) inherit(view.columns[i], *from.origin, from.is_computed);
+    view.columns[i].base = from.base;
+    view.columns[i].occurrence = from.occurrence;
   }
 }
 

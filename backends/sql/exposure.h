@@ -22,6 +22,9 @@ struct ExposedColumn {
   privacy::DataClass data_class = privacy::DataClass::kOrdinary;
   const ExposedColumn* origin = nullptr;  // the protected column that it is made from
   bool is_computed = false;               // from its origin, so that any hint would say too much
+  // In a view, as Lineage has them: the table's column that it is, and from which mention.
+  const ExposedColumn* base = nullptr;
+  int occurrence = 0;
 
   bool is_protected() const { return decision.treatment != privacy::Treatment::kShown; }
   bool is_blocked() const { return decision.treatment == privacy::Treatment::kBlocked; }

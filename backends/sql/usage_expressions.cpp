@@ -31,9 +31,9 @@ bool opens_operand(const Token& before) {
 }
 
 bool lists_rows(const Token& function) {
-  return function.is_name() && (function.name.ends_with("_agg") ||
-                                function.name.starts_with("json_group_") ||
-                                function.name == "group_concat");
+  return function.is_name() &&
+         (function.name.ends_with("_agg") || function.name.starts_with("json_group_") ||
+          function.name == "group_concat");
 }
 
 bool is_extreme(const Token& function) { return function.name == "min" || function.name == "max"; }

@@ -160,7 +160,7 @@ void Reader::widen_group(const Token& before_list, const Fields& group, const Sc
     std::string value = quote_name(source->alias) + "." + name;
     const bool is_star = loose.name.back().is('*');
     if (source->table != nullptr && source->table->has_protected_column() &&
-        has_key_of(field, group)) {
+        !source->table->table->is_view && has_key_of(field, group)) {
       if (can_be_grouped(field)) {
         columns += fmt::format(" {},", value);
       } else {

@@ -127,7 +127,7 @@ class Reader {
   Exposer& exposer_;
   std::optional<ViewRules> view_;  // empty for a caller's query
   bool is_postgres_;
-  std::deque<Named> named_;  // by WITH, innermost last
+  std::deque<Named> named_;             // by WITH, innermost last
   std::vector<Unresolved> unresolved_;  // keywords among them; only kept for a view
   std::set<std::string, std::less<>> protected_names_;
   int occurrences_ = 0;

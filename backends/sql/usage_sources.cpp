@@ -167,9 +167,10 @@ Source Reader::relation(std::string_view schema, const std::string& name) {
   order_is_telling |= view_ && source.table->order_is_telling;
   source.fields.reserve(source.table->columns.size());
   for (const ExposedColumn& column : source.table->columns) {
-    if (view_ || !column.is_blocked()) {
-      source.fields.push_back({{column.column->key, &column, false, &column, 1}});
-    }
+    if (!view_ && column.is_blocked()) continue;
+    source.fields.push_back(
+        {{column.column->key, &column, false, table.is_view ? column.base : &column,
+          table.is_view ? column.occurrence : 1}});
   }
   number_anew(source.fields);
   return source;

@@ -87,7 +87,8 @@ class LineWriter {
       if (!has_room(out)) break;
       out.key(safe(name, kLongestName));
       if (outer == DataClass::kOrdinary && name == "sql" && member.is_string()) {
-        LoggedSql logged = without_literals(member.string().substr(0, kLongestSql), reason, has_run_);
+        LoggedSql logged =
+            without_literals(member.string().substr(0, kLongestSql), reason, has_run_);
         out.string(safe(logged.statement, kLongestText));
         reason = std::move(logged.reason);
       } else {

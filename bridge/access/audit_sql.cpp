@@ -84,7 +84,8 @@ std::string blanked(std::string_view text, std::vector<std::string_view> parts) 
 LoggedSql without_literals(std::string_view statement, std::string_view reason, bool has_run) {
   constexpr std::string_view kQuotes = "'\"$";
   const size_t first_quote = statement.find_first_of(kQuotes);
-  if (has_run && first_quote == std::string_view::npos) return {std::string(statement), std::string(reason)};
+  if (has_run && first_quote == std::string_view::npos)
+    return {std::string(statement), std::string(reason)};
   std::vector<std::string_view> literals;
   std::optional<bool> is_telling = has_run ? std::nullopt : std::optional(true);
   // The log does not know the dialect, so what either takes for a literal is one.

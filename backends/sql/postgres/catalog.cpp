@@ -154,14 +154,15 @@ std::shared_ptr<const KnownTable> Session::table_at(size_t position) {
   std::unique_lock lock(catalog_.mutex);
   const std::shared_ptr<const KnownTable> before =
       catalog_.tables.contains(entry.id) ? catalog_.tables[entry.id] : nullptr;
-  const bool is_current = before && !catalog_.stale.contains(entry.id) &&
-                          Clock::now() < before->expiry && before->label == entry.label &&
-                          before->hidden == entry.hidden && before->is_granted == entry.is_granted &&
- before->descendants.size() == descendants.size();
+  const bool is_current =
+      before && !catalog_.stale.contains(entry.id) && Clock::now() < before->expiry &&
+      before->label == entry.label && before->hidden == entry.hidden &&
+      before->is_granted == entry.is_granted && before->descendants.size() == descendants.size();
   lock.unlock();
   // After a new listing, nothing may follow that would prove the table unchanged.
   if (is_current && (!is_fresh_ || is_unchanged(*before, begin()))) return table = before;
-  KnownTable fresh = read_table(entry, before.get(), listing_->unsafe, descendants, connection_, deadline_);
+  KnownTable fresh =
+      read_table(entry, before.get(), listing_->unsafe, descendants, connection_, deadline_);
   const auto [first, last] = listing_->parents.equal_range(position);
   for (auto link = first; link != last; ++link) fresh.parents.push_back(table_at(link->second));
   table = std::make_shared<const KnownTable>(std::move(fresh));

@@ -78,9 +78,10 @@ class Guard {
     constexpr auto kLookups =
         names("regclass", "regcollation", "regconfig", "regdictionary", "regnamespace", "regoper",
               "regoperator", "regproc", "regprocedure", "regrole", "regtype", "aclitem");
-    for (std::string_view type : syntax_.types) {
+    for (const auto& [schema, name] : syntax_.types) {
+      std::string_view type = name;
       if (type.starts_with('_')) type.remove_prefix(1);
-      const auto table = session_.listing().positions.find({"", std::string(type)});
+      const auto table = session_.listing().positions.find({schema, std::string(type)});
       const bool is_denied =
           table != session_.listing().positions.end() &&
           !denial_of(session_.listing().tables[table->second], exposer_.access()).empty();

@@ -63,9 +63,12 @@ constexpr std::string_view kColumnsWithCasts = R"(
     UNION SELECT casttarget FROM casts WHERE casttarget >= 16384 AND castcontext = 'i')
   SELECT attname FROM pg_attribute WHERE attrelid = {} AND atttypid IN (SELECT whole FROM parts))";
 
-constexpr std::string_view kCallsOfView = R"(SELECT 0::oid)
-  SELECT FROM pg_rewrite r JOIN calls ON classid = r.tableoid AND objid = r.oid
-  WHERE ev_class = {} AND ev_type = '1')";
+// A cast is on record as its function.
+constexpr std::string_view kCallsOfView = R"(
+  SELECT FROM pg_rewrite r JOIN pg_depend d ON d.classid = r.tableoid AND d.objid = r.oid
+  WHERE ev_class = {} AND ev_type = '1' AND d.refobjid >= 16384
+    AND d.refclassid IN ('pg_proc'::regclass, 'pg_operator'::regclass) AND NOT EXISTS (
+      SELECT FROM pg_depend WHERE classid = d.refclassid AND objid = d.refobjid AND deptype = 'e'))";
 
 }  // namespace
 
@@ -102,8 +105,6 @@ std::string columns_with_own_casts(int64_t table) {
   return std::string(kAdded) + fmt::format(kColumnsWithCasts, table);
 }
 
-std::string own_calls_of_view(int64_t view) {
-  return std::string(kAdded) + fmt::format(kCallsOfView, view);
-}
+std::string own_calls_of_view(int64_t view) { return fmt::format(kCallsOfView, view); }
 
 }  // namespace erp_bridge::sql::pg

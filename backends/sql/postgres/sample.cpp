@@ -57,12 +57,12 @@ std::vector<Region> regions_of(const TableEntry& table, Connection& connection,
   const int64_t pages = size.integer(0, 0);
   if (pages == 0 || !size.flag(0, 2)) return {{}};
   const double percent = std::min(100.0, 200.0 * kPagesSearched / static_cast<double>(pages));
-  return {{},
-          {fmt::format("WHERE ctid >= '({},0)'",
-                       std::max<int64_t>(0, size.integer(0, 1) - kPagesSearched)),
-           "place DESC"},
-          {fmt::format("TABLESAMPLE SYSTEM ({}) REPEATABLE (0)", percent),
-           "hashtext(place::text)"}};
+  return {
+      {},
+      {fmt::format("WHERE ctid >= '({},0)'",
+                   std::max<int64_t>(0, size.integer(0, 1) - kPagesSearched)),
+       "place DESC"},
+      {fmt::format("TABLESAMPLE SYSTEM ({}) REPEATABLE (0)", percent), "hashtext(place::text)"}};
 }
 
 void collect(JsonView value, const std::string& name, std::map<std::string, Sample>& parts) {

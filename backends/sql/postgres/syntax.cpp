@@ -115,7 +115,7 @@ class Walker {
       found.columns.push_back({names_in(node["fields"]), position_of(node)});
       const std::vector<std::string>& names = found.columns.back().names;
       // As a cast, `row._name` gives an array of a table's rows.
-      if (names.size() > 1 && names.back().starts_with('_')) found.types.insert(names.back());
+      if (names.size() > 1 && names.back().starts_with('_')) type({names.back()});
       return false;
     }
     unwritten_operators(key, node);
@@ -124,7 +124,7 @@ class Walker {
     } else if (key == "indirection") {
       for (const std::string& name : names_in(node)) {
         if (unsafe_.fields.contains(name)) throw forbidden_function(name, {});
-        if (name.starts_with('_')) found.types.insert(name);
+        if (name.starts_with('_')) type({name});
       }
     } else if ((key == "name" || key == "operName" || key == "useOp") && node.is_array()) {
       const std::vector<std::string> name = names_in(node);
@@ -187,8 +187,7 @@ class Walker {
           "leave it out, or use another type.",
           bare);
     }
-    found.types.insert(bare);
-    if (!schema.empty()) found.qualified_types.emplace(schema, bare);
+    found.types.emplace(schema, bare);
   }
 
   void table(JsonView node) {

@@ -36,8 +36,7 @@ struct Syntax {
   std::vector<TableReference> tables;
   std::vector<ColumnReference> columns;
   NameSet other_aliases;  // of all in FROM that is not a table under its own column names
-  NameSet types;
-  std::set<std::pair<std::string, std::string>> qualified_types;  // with their schemas
+  std::set<std::pair<std::string, std::string>> types;  // each after its schema, if written
   bool uses_unnamed_columns = false;
 };
 

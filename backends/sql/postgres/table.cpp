@@ -182,7 +182,8 @@ std::string qualified(const TableEntry& table) {
 }
 
 KnownTable read_table(const TableEntry& entry, const Table* before, const UnsafeNames& unsafe,
-                      std::span<const TableEntry* const> descendants, Connection& connection, const Deadline& deadline) {
+                      std::span<const TableEntry* const> descendants, Connection& connection,
+                      const Deadline& deadline) {
   const auto start = std::chrono::steady_clock::now();
   KnownTable table{{entry}};
   Transaction transaction(connection, deadline);

@@ -22,7 +22,8 @@ std::string qualified(const TableEntry& table);
 
 // Classifies its columns. Throws SchemaChanged.
 KnownTable read_table(const TableEntry& entry, const Table* before, const UnsafeNames& unsafe,
-                      std::span<const TableEntry* const> descendants, Connection& connection, const Deadline& deadline);
+                      std::span<const TableEntry* const> descendants, Connection& connection,
+                      const Deadline& deadline);
 
 // Together, they show that the table is as it was when it was classified, and keep it so for the
 // rest of the transaction. The second ends the transaction and throws SchemaChanged if it is not.

@@ -108,8 +108,8 @@ void format(sqlite3_context* context, Arguments arguments) {
   size_t next = 1;  // the argument that the pattern takes next
   for (size_t i = pattern.find('%'); i < pattern.size(); i = pattern.find('%', i + 1)) {
     double number = 0;
-    for (++i; i < pattern.size() && (!is_letter(pattern[i]) || pattern[i] == 'l') &&
-              pattern[i] != '%';
+    for (++i;
+         i < pattern.size() && (!is_letter(pattern[i]) || pattern[i] == 'l') && pattern[i] != '%';
          ++i) {
       number = is_digit(pattern[i]) ? number * 10 + (pattern[i] - '0') : 0;
       padding += number;

@@ -4,6 +4,7 @@
 
 #include "backends/common/text.h"
 #include "backends/sql/refusals.h"
+#include "backends/sql/sqlite/quoted_strings.h"
 
 namespace erp_bridge::sql::lite {
 namespace {
@@ -82,20 +83,6 @@ Program read_program(const std::string& sql, Connection& connection, const Catal
   return program;
 }
 
-// SQLite takes a double-quoted word that names no column for a string, so that sum("Totl") is
-// quietly 0. That is allowed only where a string is plainly meant.
-bool is_meant_as_string(Tokens tokens, size_t i) {
-  const std::string& text = tokens[i].name;
-  if (text.empty() || (!is_letter(text[0]) && is_ascii(text[0]))) return true;
-  while (at(tokens, i - 1).is(',') && i >= 2 && !tokens[i - 2].is(')')) i -= 2;
-  const Token& before = at(tokens, i - 1);
-  if (before.is('(')) return at(tokens, i - 2).is_any({"in", "replace", "instr", "date"});
-  return before.is('=') || before.is('<') || before.is('>') ||
-         before.is_any({"like", "glob", "then", "else", "between"}) ||
-         (before.is("and") && at(tokens, i - 3).is("between")) ||
-         (before.is("when") && at(tokens, i + 1).is("then"));
-}
-
 class Guard {
  public:
   Guard(Tokens query, Connection& connection, const Catalog& catalog, Exposer& exposer)
@@ -138,7 +125,7 @@ class Guard {
 
   Program compile() {
     for (;;) {
-      sql_ = with_edits(text_of(query_), edits_);
+      sql_ = with_edits(text_of(query_), all_edits());
       try {
         return read_program(sql_, connection_, catalog_, exposer_);
       } catch (const sqlite::Failure& failure) {
@@ -172,23 +159,37 @@ class Guard {
     }
   }
 
-  // Returns whether there is something new to try.
-  bool read_as_string(const std::string& name) {
-    const size_t edits_before = edits_.size();
-    bool is_in_query = false;
-    for (size_t i = 0; i < query_.size(); ++i) {
-      const Token& token = query_[i];
-      if (!token.is_name() || token.name != name) continue;
-      is_in_query = true;
-      const bool is_edited = std::ranges::any_of(
+  // What is allowed for the sake of a view must not make strings of the query's own names.
+  std::vector<Edit> all_edits() const {
+    std::vector<Edit> edits = edits_;
+    for (const Token& token : query_) {
+      if (!token.text.starts_with('"')) continue;
+      const bool is_string = strings_.contains(&token);
+      const bool is_left_out = std::ranges::any_of(
           edits_, [&](const Edit& edit) { return edit.part.data() == token.text.data(); });
-      if (is_edited || !token.text.starts_with('"') || !is_meant_as_string(query_, i)) continue;
+      if (is_left_out || (!is_string && !allows_quoted_strings_)) continue;
+      const std::string quote = is_string ? "'" : "`";
       const std::string text =
           replace_all(token.text.substr(1, token.text.size() - 2), "\"\"", "\"");
-      edits_.push_back({token.text, "'" + replace_all(text, "'", "''") + "'"});
+      edits.push_back(
+          {token.text, fmt::format("{0}{1}{0}", quote, replace_all(text, quote, quote + quote))});
     }
-    if (is_in_query || allows_quoted_strings_) return edits_.size() > edits_before;
-    allow_quoted_strings(true);  // it stands in one of the file's own views
+    return edits;
+  }
+
+  // Returns whether there is something new to try.
+  bool read_as_string(const std::string& name) {
+    const size_t known = strings_.size();
+    for (size_t i = 0; i < query_.size(); ++i) {
+      const Token& token = query_[i];
+      if (token.name == name && token.text.starts_with('"') &&
+          is_meant_as_string(query_, i, exposer_)) {
+        strings_.insert(&token);
+      }
+    }
+    if (strings_.size() > known) return true;
+    if (allows_quoted_strings_) return false;
+    allow_quoted_strings(true);  // it may stand in one of the file's own views
     return true;
   }
 
@@ -197,6 +198,7 @@ class Guard {
   const Catalog& catalog_;
   Exposer& exposer_;
   std::vector<Edit> edits_;
+  std::set<const Token*> strings_;  // in double quotes
   std::string sql_;
   bool allows_quoted_strings_ = false;
 };

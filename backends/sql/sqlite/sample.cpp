@@ -10,7 +10,8 @@ Sampler::Sampler(sqlite::Database& database, const std::string& schema, const st
                  bool has_rowid)
     : database_(database), source_(schema + "." + quote_name(table)), regions_(1) {
   if (!has_rowid) {
-    sqlite::Statement key = database.prepare("SELECT name FROM pragma_table_info(?, ?) WHERE pk = 1");
+    sqlite::Statement key =
+        database.prepare("SELECT name FROM pragma_table_info(?, ?) WHERE pk = 1");
     key.bind(table, schema);
     if (key.step()) regions_.push_back({"ORDER BY " + quote_name(key.text(0)) + " DESC"});
     return;

@@ -24,7 +24,8 @@ TEST_P(Postgres, RefusesNamesThatAnotherEncodingMayReadDifferently) {
   expect_refused({"WITH ääääääääääääääääääääääääääääääääa AS (SELECT 1) TABLE "
                   "ääääääääääääääääääääääääääääääääb"},
                  "too long");
-  EXPECT_EQ(rows(R"(WITH größen AS (SELECT 'Ä' AS "Ärmel") SELECT "Ärmel" FROM Größen)")[0][0], "Ä");
+  EXPECT_EQ(rows(R"(WITH größen AS (SELECT 'Ä' AS "Ärmel") SELECT "Ärmel" FROM Größen)")[0][0],
+            "Ä");
   database().execute("DROP DATABASE " + name + " (FORCE)");
 }
 
@@ -103,11 +104,13 @@ TEST_P(Postgres, CallsNoFunctionOfTheOwnersThroughAnOperatorOrACast) {
 
 TEST_P(Postgres, ReadsNoCatalogThroughAType) {
   add_shop();
-  expect_refused({"SELECT (10::oid).regrole", "SELECT (id::oid).regtype FROM orders",
-                  "SELECT t.regrole FROM unnest(ARRAY[10::oid]) t",
-                  "SELECT ('{10}'::text)._regrole", "SELECT ('{}'::text)._payroll",
-                  "SELECT (NULL::pg_authid).*"},
-                 "not allowed");
+  database().execute("CREATE SCHEMA payroll; CREATE TABLE payroll.lines (gross int)");
+  expect_refused(
+      {"SELECT (NULL::payroll.lines).*", "SELECT (10::oid).regrole",
+       "SELECT (id::oid).regtype FROM orders", "SELECT t.regrole FROM unnest(ARRAY[10::oid]) t",
+       "SELECT ('{10}'::text)._regrole", "SELECT ('{}'::text)._payroll",
+       "SELECT (NULL::pg_authid).*"},
+      "not allowed");
 }
 
 TEST_P(Postgres, GivesAllTheDigitsOfAFloat) {
@@ -129,7 +132,8 @@ TEST_P(Postgres, ClassifiesLateRowsArraysCompositesAndBytes) {
     INSERT INTO things VALUES (('Azq', 'Bzq', '1988-11-12'), '{azq@example.com,bzq@example.com}',
       'azq@example.com', (2, 'cm'), '{red}'))");
   EXPECT_EQ(rows("TABLE things"), Json::parse(R"x([["***","***","***","(2,cm)","{red}"]])x"));
-  expect_refused({"SELECT upper(late) FROM signups", "SELECT upper(middle) FROM signups"}, "masked");
+  expect_refused({"SELECT upper(late) FROM signups", "SELECT upper(middle) FROM signups"},
+                 "masked");
 }
 
 }  // namespace

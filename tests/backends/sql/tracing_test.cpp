@@ -40,11 +40,16 @@ class Tracing : public OnBothEngines {
  private:
   int views_ = 0;
 };
+using SqliteTracing = Tracing;
+using PostgresTracing = Tracing;
 INSTANTIATE_TEST_SUITE_P(, Tracing, kEngines, engine_name);
+INSTANTIATE_TEST_SUITE_P(, SqliteTracing, testing::Values(Dialect::kSqlite), engine_name);
+INSTANTIATE_TEST_SUITE_P(, PostgresTracing, testing::Values(Dialect::kPostgres), engine_name);
 
 TEST_P(Tracing, FollowsAViewsNamesAsTheEngineDoes) {
-  EXPECT_EQ(through_view("SELECT * FROM grades JOIN employees USING (id)"),
-            is_postgres() ? R"([[1,"***",2,"***","shop"]])" : R"([["***",1,2,"***","shop"]])");
+  EXPECT_EQ(
+      through_view("SELECT * FROM grades JOIN orders USING (id)"),
+      is_postgres() ? R"([[1,"***",1,10.5,"drop table"]])" : R"([["***",1,1,10.5,"drop table"]])");
   EXPECT_EQ(through_view("WITH RECURSIVE a AS (SELECT * FROM orders), orders AS (SELECT id, salary "
                          "AS p FROM employees) SELECT * FROM a WHERE id = 1"),
             R"([[1,"***"]])");
@@ -63,8 +68,9 @@ TEST_P(Tracing, FollowsAViewsNamesAsTheEngineDoes) {
   EXPECT_EQ(through_view("WITH a AS (SELECT * FROM orders), orders AS (SELECT id, salary p FROM "
                          "grades) SELECT * FROM a"),
             R"([[1,"***"]])");
-  EXPECT_EQ(through_view("SELECT e.id, j.value FROM employees e, json_each('[5]') j WHERE e.id = 1"),
-            "[[1,5]]");
+  EXPECT_EQ(
+      through_view("SELECT e.id, j.value FROM employees e, json_each('[5]') j WHERE e.id = 1"),
+      "[[1,5]]");
   expect_view_refused("WITH w AS (SELECT salary AS s) SELECT (SELECT s FROM w) AS x FROM employees",
                       "cannot be traced");
   expect_view_refused(
@@ -75,8 +81,7 @@ TEST_P(Tracing, FollowsAViewsNamesAsTheEngineDoes) {
                       "picks rows");
 }
 
-TEST_P(Tracing, PutsTheColumnsOfUsingWherePostgresDoes) {
-  if (!is_postgres()) GTEST_SKIP() << "SQLite cannot rename the columns of a join";
+TEST_P(PostgresTracing, PutsTheColumnsOfUsingWherePostgresDoes) {
   database().execute("CREATE VIEW v AS SELECT a, b FROM (grades JOIN orders USING (id)) x(a, b)");
   EXPECT_EQ(rows("SELECT * FROM v"), Json::parse(R"([[1,"***"]])"));
   expect_masked({"SELECT * FROM grades JOIN orders USING (id) ORDER BY 2"});
@@ -94,7 +99,8 @@ TEST_P(Tracing, RefusesAViewThatPicksRowsByAProtectedOrder) {
     expect_view_refused(
         "SELECT DISTINCT ON (dept) dept, id FROM employees ORDER BY dept, salary DESC",
         "picks rows");
-    expect_view_refused("SELECT ARRAY(SELECT id FROM employees ORDER BY salary) AS a", "picks rows");
+    expect_view_refused("SELECT ARRAY(SELECT id FROM employees ORDER BY salary) AS a",
+                        "picks rows");
     EXPECT_EQ(through_view("SELECT DISTINCT ON (dept) id, salary FROM employees ORDER BY dept, id"),
               R"([[1,"***"]])");
     return;
@@ -116,9 +122,11 @@ TEST_P(Tracing, ComparesMasksOnlyBesideTheKeyOfOneTable) {
                    (start + "SELECT 1, 'a***@example.com'").c_str(),
                    (start + "SELECT a.id, b.email FROM customers a, customers b").c_str()});
   }
-  EXPECT_EQ(rows("SELECT id, email FROM customers EXCEPT SELECT id, email FROM customers WHERE id > 1"),
-            Json::parse(R"([[1,"a***@example.com"]])"));
-  EXPECT_EQ(rows("SELECT email FROM customers UNION ALL SELECT email FROM customers_old").size(), 4);
+  EXPECT_EQ(
+      rows("SELECT id, email FROM customers EXCEPT SELECT id, email FROM customers WHERE id > 1"),
+      Json::parse(R"([[1,"a***@example.com"]])"));
+  EXPECT_EQ(rows("SELECT email FROM customers UNION ALL SELECT email FROM customers_old").size(),
+            4);
 }
 
 TEST_P(Tracing, SeesAMaskInEveryWayOfWritingATerm) {
@@ -138,10 +146,11 @@ TEST_P(Tracing, SeesAMaskInEveryWayOfWritingATerm) {
     EXPECT_TRUE(has(refusal(R"(SELECT 1 FROM customers WHERE U&"\0065mail" = 'a')"), "plainly"));
     return;
   }
-  expect_masked({"SELECT count(*) FROM (customers c JOIN orders o ON o.customer_id = c.id) j WHERE "
-                 "c.email LIKE 'azq%'",
-                 "SELECT id, salary FROM employees ORDER BY +0x2 COLLATE NOCASE",
-                 "SELECT c.email AS e FROM orders JOIN customers c ON e = note"});
+  expect_masked(
+      {"SELECT count(*) FROM (customers c JOIN orders o ON o.customer_id = c.id) j WHERE "
+       "c.email LIKE 'azq%'",
+       "SELECT id, salary FROM employees ORDER BY +0x2 COLLATE NOCASE",
+       "SELECT c.email AS e FROM orders JOIN customers c ON e = note"});
 }
 
 TEST_P(Tracing, RunsOrdinaryGroupsAndNullTests) {
@@ -172,8 +181,7 @@ TEST_P(Tracing, ProtectsAForeignKeyAsWhatItRefersTo) {
   EXPECT_EQ(rows("SELECT file_ref FROM visits")[0][0], "zq73917391");
 }
 
-TEST_P(Tracing, SamplesAllOfASqliteTableAndItsBlobs) {
-  if (is_postgres()) GTEST_SKIP() << "PostgreSQL has a test of its own";
+TEST_P(SqliteTracing, SamplesAllOfASqliteTableAndItsBlobs) {
   database().execute(R"(
     CREATE TABLE signups (id INTEGER PRIMARY KEY, middle TEXT, val BLOB);
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 60000)
@@ -185,8 +193,39 @@ TEST_P(Tracing, SamplesAllOfASqliteTableAndItsBlobs) {
                  "SELECT upper(late) FROM keyed"});
 }
 
-TEST_P(Tracing, TakesOnlyTheWidthsOfPrintfForItsSize) {
-  if (is_postgres()) GTEST_SKIP() << "printf is SQLite's";
+TEST_P(Tracing, KnowsTheKeyThatAViewCarries) {
+  database().execute(R"(
+    CREATE VIEW spend AS SELECT c.id, o.id AS order_id, email, total AS t
+      FROM customers c JOIN orders o ON o.customer_id = c.id;
+    CREATE VIEW pairs AS SELECT a.id, b.email FROM customers a, customers b)");
+  EXPECT_EQ(rows("SELECT id, email, sum(t) FROM spend GROUP BY id, email ORDER BY id")[0],
+            Json::parse(R"([1,"a***@example.com",30.5])"));
+  expect_masked({"SELECT id, email FROM pairs GROUP BY id, email",
+                 "SELECT a.id, b.email FROM spend a, spend b GROUP BY 1, 2"});
+}
+
+TEST_P(Tracing, TakesNoMisspeltColumnForAString) {
+  database().execute(is_postgres()
+                         ? "CREATE VIEW v5 AS SELECT * FROM orders WHERE note = 'plain'"
+                         : R"(CREATE VIEW v5 AS SELECT * FROM orders WHERE note = "plain")");
+  for (const char* sql :
+       {R"(SELECT sum(CASE WHEN note = 'plain' THEN "totl" ELSE 0 END) FROM orders)",
+        R"(SELECT CASE WHEN id = 1 THEN "gross" ELSE 0 END FROM orders)",
+        R"(SELECT count(*) FROM orders JOIN customers c ON c.id = "customerid")",
+        R"(SELECT count(*) FROM orders WHERE total > "minimum")",
+        R"(SELECT count(*) FROM orders WHERE total IN (1, "minimum"))",
+        R"(SELECT count(*) FROM orders, customers WHERE city = "notes")",
+        R"(SELECT date("ordered") FROM orders)", R"(SELECT sum("totl") FROM v5)",
+        R"(SELECT sum("plain") FROM v5)"}) {
+    EXPECT_TRUE(has(answer_to(bridge(), sql), "There is no column")) << sql;
+  }
+  if (is_postgres()) return;
+  EXPECT_EQ(rows(R"(SELECT sum("total") FROM v5 WHERE "note" IN ("plain", "other"))")[0][0], 6);
+  EXPECT_EQ(rows(R"(SELECT CASE WHEN total > 9 THEN "High" ELSE "Low" END FROM orders)")[0][0],
+            "High");
+}
+
+TEST_P(SqliteTracing, TakesOnlyTheWidthsOfPrintfForItsSize) {
   EXPECT_EQ(rows("SELECT printf('%d%% %.*f', 7000000, 2, 1500000.5)")[0][0], "7000000% 1500000.50");
   EXPECT_TRUE(has(refusal("SELECT printf('%lld%%%.*c', 1, 2000000000, 'x')"), "too large"));
 }
