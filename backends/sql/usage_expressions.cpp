@@ -80,7 +80,8 @@ Field Reader::expression(Tokens tokens, Scope& scope) {
     } else if (token.is_name() || (can_be_name(token) && at(tokens, i + 1).is('.'))) {
       const Tokens name = tokens.subspan(i, name_length(tokens, i));
       end = i + name.size();
-      scope.follows_row_order |= token.is("over");
+      scope.follows_row_order |= token.is_any(
+          {"row_number", "ntile", "lag", "lead", "first_value", "last_value", "nth_value", "rows"});
       if (names_no_column(tokens, i, end)) continue;
       if (!is_postgres_ && at(tokens, i - 1).is("in")) {
         const Source table = relation(at(name, name.size() - 3).name, name.back().name);

@@ -103,6 +103,7 @@ std::vector<Sample> sample(const TableEntry& table, std::span<const SampledColum
     const std::string text = as_text(columns[i]);
     if (!columns[i].is_readable || text.empty()) continue;
     std::vector<std::string> parts;
+    parts.reserve(regions.size());
     for (const auto& [rows, order] : regions) {
       parts.push_back(fmt::format(
           "(SELECT {0} FROM (SELECT * FROM (SELECT {1} AS v{2} FROM {3} {4} LIMIT {5}) s "

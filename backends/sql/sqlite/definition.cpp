@@ -40,12 +40,11 @@ void read_definition(std::string_view definition, Table& table) {
 void read_view_sources(sqlite::Database& database, const std::string& name, Table& view) {
   const sqlite::Statement all = database.prepare("SELECT * FROM " + name);
   for (int i = 0; i < sqlite3_column_count(all.handle()); ++i) {
-    const char* table = sqlite3_column_table_name(all.handle(), i);
-    const char* column = sqlite3_column_origin_name(all.handle(), i);
-    if (table == nullptr || column == nullptr || std::string_view(table).starts_with("json_")) {
-      continue;
-    }
-    view.view_sources.push_back({"", ascii_lower(table), ascii_lower(column), i});
+    // A recursive query, or json_each, is in none of the files.
+    const char* schema = sqlite3_column_database_name(all.handle(), i);
+    if (schema == nullptr || !name.starts_with(schema)) continue;
+    view.view_sources.push_back({"", ascii_lower(sqlite3_column_table_name(all.handle(), i)),
+                                 ascii_lower(sqlite3_column_origin_name(all.handle(), i)), i});
   }
 }
 

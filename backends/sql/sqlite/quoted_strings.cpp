@@ -10,12 +10,26 @@ bool is_comparison(const Token& token) {
          token.is_any({"like", "glob", "between", "in", "not"});
 }
 
-// Whether all the columns of that name are declared to hold something other than numbers.
-bool is_text_column(const Token& name, const Exposer& exposer) {
+bool goes_by(const Table& table, const std::string& alias, Tokens tokens) {
+  const std::string name = ascii_lower(table.name);
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const size_t next = at(tokens, i + 1).is("as") ? i + 2 : i + 1;
+    if (tokens[i].name == name && at(tokens, next).name == alias) return true;
+  }
+  return name == alias;
+}
+
+// Whether all the columns that the name at `index` may mean are declared to hold text.
+bool is_text_column(Tokens tokens, size_t index, const Exposer& exposer) {
+  const auto is_meant = [&](const Exposure& table) {
+    return at(tokens, index - 1).is('.') &&
+           goes_by(*table.table, at(tokens, index - 2).name, tokens);
+  };
+  const bool knows_table = std::ranges::any_of(exposer.touched(), is_meant);
   bool is_found = false;
   for (const Exposure& table : exposer.touched()) {
-    const ExposedColumn* column = table.column(name.name);
-    if (column == nullptr) continue;
+    const ExposedColumn* column = table.column(tokens[index].name);
+    if (column == nullptr || (knows_table && !is_meant(table))) continue;
     const std::string type = ascii_lower(column->column->type);
     const auto has = [&](std::string_view part) { return type.find(part) != std::string::npos; };
     if (!type.empty() && !has("char") && !has("text") && !has("clob") && !has("bool")) return false;
@@ -27,7 +41,7 @@ bool is_text_column(const Token& name, const Exposer& exposer) {
 // Of the operand that ends at `last`.
 bool gives_text(Tokens tokens, size_t last, const Exposer& exposer) {
   const Token& token = at(tokens, last);
-  if (token.is_name()) return is_text_column(token, exposer);
+  if (token.is_name()) return is_text_column(tokens, last, exposer);
   if (!token.is(')')) return token.kind == Token::Kind::kString;
   size_t open = last;
   while (!tokens[open].is('(') || open + tokens[open].extent != last + 1) --open;

@@ -81,6 +81,20 @@ TEST_P(Tracing, FollowsAViewsNamesAsTheEngineDoes) {
                       "picks rows");
 }
 
+TEST_P(Tracing, StillReadsOrdinaryViews) {
+  EXPECT_EQ(
+      through_view("WITH RECURSIVE t AS (SELECT id, salary, 0 AS n FROM employees WHERE id = 1 "
+                   "UNION ALL SELECT t.id, t.salary, t.n + 1 FROM t WHERE n < 1) SELECT * FROM t"),
+      R"([[1,"***",0],[1,"***",1]])");
+  EXPECT_EQ(through_view("SELECT email, rank() OVER (ORDER BY n) AS r FROM (SELECT id, email, "
+                         "count(*) AS n FROM customers_old GROUP BY id, email) s"),
+            R"([["a***@example.com",1]])");
+  EXPECT_EQ(
+      through_view("SELECT c.id, email, (SELECT sum(total) FROM orders o WHERE o.customer_id = "
+                   "c.id) AS t FROM customers_old c WHERE email IS NOT NULL"),
+      R"([[1,"a***@example.com",30.5]])");
+}
+
 TEST_P(PostgresTracing, PutsTheColumnsOfUsingWherePostgresDoes) {
   database().execute("CREATE VIEW v AS SELECT a, b FROM (grades JOIN orders USING (id)) x(a, b)");
   EXPECT_EQ(rows("SELECT * FROM v"), Json::parse(R"([[1,"***"]])"));
@@ -134,8 +148,8 @@ TEST_P(Tracing, SeesAMaskInEveryWayOfWritingATerm) {
                  "SELECT email, count(*) FROM customers GROUP BY 01",
                  "SELECT id, salary FROM employees ORDER BY (2) DESC LIMIT 1",
                  "SELECT id, salary AS dept FROM employees ORDER BY (dept)",
-                 "WITH RECURSIVE a AS (SELECT count(*) AS n FROM b WHERE email LIKE 'azq%'), b AS "
-                 "(SELECT * FROM customers) SELECT * FROM a"});
+                 R"(WITH RECURSIVE a AS (SELECT count(*) AS n FROM b WHERE email LIKE 'azq%'),
+                    b AS (SELECT * FROM customers) SELECT * FROM a)"});
   if (is_postgres()) {
     expect_masked({"SELECT email, city, count(*) FROM customers GROUP BY (1, 2)",
                    "SELECT email, count(*) FROM customers GROUP BY ROLLUP (1)",
