@@ -88,7 +88,7 @@ Transaction::Transaction(Connection& connection, const Deadline& deadline)
     set("standard_conforming_strings = on");
   if (!parameter(handle_, "DateStyle").starts_with("ISO")) set("DateStyle = ISO");
   set("extra_float_digits = 3");  // or else floats may come rounded
-  set("jit = off");  // compiling cannot be interrupted
+  set("jit = off");               // compiling cannot be interrupted
 }
 
 void Transaction::require(int succeeded) const {

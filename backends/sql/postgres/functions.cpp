@@ -37,7 +37,7 @@ const std::vector<std::string_view>& allowed_functions() {
         "transaction_timestamp "
         // Conversions
         "bool date float4 float8 int2 int4 int8 interval money name numeric text time timestamp "
-        "timestamptz varchar pg_typeof "
+        "timestamptz varchar "
         // Arrays, ranges and series
         "array_append array_cat array_dims array_length array_lower array_ndims array_position "
         "array_positions array_prepend array_remove array_replace array_to_string array_upper "

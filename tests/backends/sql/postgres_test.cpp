@@ -109,7 +109,7 @@ TEST_P(Postgres, ReadsNoCatalogThroughAType) {
       {"SELECT (NULL::payroll.lines).*", "SELECT (10::oid).regrole",
        "SELECT (id::oid).regtype FROM orders", "SELECT t.regrole FROM unnest(ARRAY[10::oid]) t",
        "SELECT ('{10}'::text)._regrole", "SELECT ('{}'::text)._payroll",
-       "SELECT (NULL::pg_authid).*"},
+       "SELECT (NULL::pg_authid).*", "SELECT coalesce(pg_typeof(1), 10::oid)"},
       "not allowed");
 }
 
