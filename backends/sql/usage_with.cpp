@@ -47,7 +47,8 @@ Tokens Reader::with_clause(Tokens tokens, Scope* outer) {
     for (size_t i = first; const Definition& definition : definitions) {
       Named& named = named_[i++];
       const bool was_telling = std::exchange(order_is_telling, false);
-      Fields fields = query(definition.body, outer);
+      // SQLite looks for outer columns where the query is used, so a view's stay unresolved here.
+      Fields fields = query(definition.body, view_ && !is_postgres_ ? nullptr : outer);
       rename(fields, definition.columns);
       is_settled &= !named.is_used_early || (std::ranges::equal(fields, named.fields, is_alike) &&
                                              named.order_is_telling == order_is_telling);

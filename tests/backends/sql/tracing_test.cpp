@@ -77,6 +77,10 @@ TEST_P(Tracing, FollowsAViewsNamesAsTheEngineDoes) {
       "WITH w(a, b, c, d, e, f, g, h, i, j) AS (SELECT * FROM json_each('[1]'), grades) "
       "SELECT i + 0 AS x FROM w",
       "cannot be traced");
+  expect_view_refused(
+      "SELECT (WITH w AS (SELECT salary + 0 AS s) SELECT (SELECT s FROM w) FROM grades) AS x FROM "
+      "(SELECT 0 AS salary)",
+      "cannot be traced");
   expect_view_refused("SELECT a.id FROM orders a JOIN orders b ON e.salary > 5 JOIN employees e",
                       "picks rows");
 }
