@@ -28,6 +28,9 @@
 # The audit log. Default: audit.jsonl in DATA_DIR.
 #audit_log:
 
+# A PostgreSQL (postgresql://user:password@host/name) in which replicas share tasks and confirmations. Default: SQLite in DATA_DIR.
+#state_url:
+
 # The ERP's address. Default: http://localhost:8069, only when no other source is set.
 #backend_url:
 
@@ -54,6 +57,9 @@
 
 # Offer no tool that changes the ERP. --allow-write clears it.
 #readonly: true
+
+# The tools that --allow-write offers, comma-separated. Default: create_invoice and update_partner.
+#write_tools:
 
 # Seconds after which the ERP's mirror is refreshed before it answers. 0 is every time.
 #mirror_max_age: 300

@@ -31,9 +31,9 @@ Match best_match(const std::vector<std::string>& entries, const Column& column) 
 }
 
 // 0815-471100 under "Part no" only looks like a phone number.
-bool is_business_code(const Column& column, std::string_view value) {
+bool is_business_code(std::string_view column_name, std::string_view value) {
   return value.starts_with('0') && value.find(' ') == std::string_view::npos &&
-         phone_length(value, "") == value.size() && names_a_business_code(Words(column.name));
+         phone_length(value, "") == value.size() && names_a_business_code(Words(column_name));
 }
 
 }  // namespace
@@ -74,6 +74,12 @@ Decision Policy::decide(const Column& column) const {
   return {shown ? Treatment::kShown : when_protected};
 }
 
+void Policy::scrub(std::string& value, std::string_view column_name) const {
+  FreeTextTargets targets = in_free_text_;
+  targets.phones = targets.phones && !is_business_code(column_name, value);
+  mask_free_text(value, targets);
+}
+
 void Policy::apply(const Column& column, std::optional<std::string>& value) const {
   if (!value) return;
   const Decision decision = decide(column);
@@ -82,9 +88,7 @@ void Policy::apply(const Column& column, std::optional<std::string>& value) cons
   } else if (decision.treatment == Treatment::kMasked) {
     value = mask(column.data_class, *value);
   } else if (decision.setting.empty()) {
-    FreeTextTargets targets = in_free_text_;
-    targets.phones = targets.phones && !is_business_code(column, *value);
-    mask_free_text(*value, targets);
+    scrub(*value, column.name);
   } else {
     mask_free_text(*value, {.emails = false, .phones = false, .bank_accounts = false});
   }

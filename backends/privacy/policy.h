@@ -56,6 +56,9 @@ class Policy {
   // Masks contact details inside text that is otherwise shown.
   void scrub(std::string& text) const { mask_free_text(text, in_free_text_); }
 
+  // The same for a value of this column, whose name may show that it is a business code.
+  void scrub(std::string& value, std::string_view column_name) const;
+
   // Leaves in `value` what may be shown of it; nothing, if the column is blocked.
   void apply(const Column& column, std::optional<std::string>& value) const;
 

@@ -146,6 +146,8 @@ void RowWriter::write_text(std::string_view text, size_t column, size_t longest)
   scratch_ = text.substr(0, longest + kLookAhead);
   if (origin != nullptr && origin->is_revealed()) {
     privacy::mask_free_text(scratch_, {.emails = false, .phones = false, .bank_accounts = false});
+  } else if (origin != nullptr) {
+    policy_.scrub(scratch_, origin->column->name);
   } else {
     policy_.scrub(scratch_);
   }

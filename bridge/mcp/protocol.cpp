@@ -20,7 +20,8 @@ Message refused(std::string_view id, ErrorCode code, std::string message) {
 }
 
 std::string salvage_id(std::string_view text) {
-  return salvage_member(text, "id").value_or(std::string(kUnreadableId));
+  constexpr size_t kSearched = 256 << 10;  // the parser copies a token several times over
+  return salvage_member(text.substr(0, kSearched), "id").value_or(std::string(kUnreadableId));
 }
 
 bool is_valid_id(JsonView id) { return id.is_string() || id.is_integer(); }

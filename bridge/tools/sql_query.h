@@ -18,8 +18,7 @@ template <>
 struct Codec<EncodedRow> {
   static void describe(JsonWriter& out, const Rules& /*rules*/, Direction /*direction*/) {
     out.key("type").string("array");
-    out.key("items").raw(
-        R"({"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"null"}]})");
+    out.key("items").begin_object().key("anyOf").raw(kCellTypes).end_object();
   }
   static void write(JsonWriter& out, const EncodedRow& row) { out.raw(row.json); }
 };

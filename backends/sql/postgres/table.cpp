@@ -2,6 +2,7 @@
 
 #include "backends/common/sqlite.h"
 #include "backends/common/text.h"
+#include "backends/privacy/subject.h"
 #include "backends/sql/postgres/own_code.h"
 #include "backends/sql/postgres/sample.h"
 #include "backends/sql/refusals.h"
@@ -137,9 +138,20 @@ std::vector<SampledColumn> sampled_columns(const Rows& columns, const Rows& unsa
   return sampled;
 }
 
+privacy::Subject subject_of(std::string_view table, const std::vector<SampledColumn>& columns,
+                            const std::vector<Sample>& samples) {
+  std::vector<privacy::ColumnEvidence> evidence;
+  evidence.reserve(columns.size());
+  for (size_t i = 0; i < columns.size(); ++i) {
+    evidence.push_back({table, columns[i].name, samples[i], columns[i].kind()});
+  }
+  return privacy::subject_of_table(table, evidence);
+}
+
 void classify(Column& column, std::string_view table, const SampledColumn& sampled,
-              const Sample& values, const Table* before) {
-  classify_column(column, {table, column.name, values, sampled.kind()}, before);
+              const Sample& values, const Table* before,
+              std::optional<privacy::Subject> subject = std::nullopt) {
+  classify_column(column, {table, column.name, values, sampled.kind(), subject}, before);
   privacy::Classification of_parts = classify_parts(table, sampled, values);
   if (of_parts.data_class == DataClass::kSecret ||
       column.classification.data_class == DataClass::kOrdinary) {
@@ -229,6 +241,7 @@ KnownTable read_table(const TableEntry& entry, const Table* before, const Unsafe
     if (error.state == "42703" || error.state == "42P01") throw SchemaChanged();
     table.off_limits = fmt::format("PostgreSQL cannot read it: {}", without_values(error.what()));
   }
+  const privacy::Subject subject = subject_of(entry.name, sampled, samples);
   bool has_empty_column = false;
   for (int i = 0; Column& column : table.columns) {
     const std::string name(columns.text(i, 0));
@@ -241,7 +254,7 @@ KnownTable read_table(const TableEntry& entry, const Table* before, const Unsafe
               columns.flag(i, 6)};
     const auto& values = samples[static_cast<size_t>(i)];
     const SampledColumn& each = sampled[static_cast<size_t>(i)];
-    classify(column, entry.name, each, values, before);
+    classify(column, entry.name, each, values, before, subject);
     if (entry.is_granted && !each.is_readable) {
       column.classification = {DataClass::kSecret,
                                columns.flag(i, 7)

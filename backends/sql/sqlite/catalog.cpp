@@ -2,7 +2,10 @@
 
 #include <sqlite3.h>
 
+#include <deque>
+
 #include "backends/common/text.h"
+#include "backends/privacy/subject.h"
 #include "backends/sql/sqlite/definition.h"
 #include "backends/sql/sqlite/sample.h"
 
@@ -142,6 +145,8 @@ Table Catalog::read_table(const Slot& slot, const Table* before, sqlite::Databas
     } else if (slot.declared == nullptr) {
       sampler.emplace(database, schema, table.name, slot.has_rowid);
     }
+    std::deque<Sample> samples;
+    std::vector<privacy::ColumnEvidence> evidence;
     for (size_t i = 0; Column& column : table.columns) {
       table.stored_in_key_order |=
           column.in_primary_key && (!slot.has_rowid || ascii_lower(column.type) == "integer");
@@ -152,10 +157,15 @@ Table Catalog::read_table(const Slot& slot, const Table* before, sqlite::Databas
         column.decide = declared.decide;
         continue;
       }
-      const Sample sample = sampler ? sampler->of(column) : Sample();
+      const Sample& sample = samples.emplace_back(sampler ? sampler->of(column) : Sample());
       // SQLite stores any value in any column.
       const ValueKind kind = sample.has_words ? ValueKind::kText : kind_of(column.type);
-      classify_column(column, {table.name, column.name, sample.values, kind}, before);
+      evidence.push_back({table.name, column.name, sample.values, kind});
+    }
+    const privacy::Subject subject = privacy::subject_of_table(table.name, evidence);
+    for (size_t i = 0; i < evidence.size(); ++i) {
+      evidence[i].subject = subject;
+      classify_column(table.columns[i], evidence[i], before);
     }
   } catch (const sqlite::Failure& failure) {
     if (failure.code != SQLITE_ERROR) throw;

@@ -46,6 +46,13 @@ INSTANTIATE_TEST_SUITE_P(, Tracing, kEngines, engine_name);
 INSTANTIATE_TEST_SUITE_P(, SqliteTracing, testing::Values(Dialect::kSqlite), engine_name);
 INSTANTIATE_TEST_SUITE_P(, PostgresTracing, testing::Values(Dialect::kPostgres), engine_name);
 
+TEST_P(Tracing, AColumnIsJudgedWithThoseBesideIt) {
+  database().execute(R"(
+    CREATE TABLE clients (nom TEXT, prenom TEXT, part_no TEXT);
+    INSERT INTO clients VALUES ('Zquerel', 'Yzolde', '0815-471100'))");
+  EXPECT_EQ(rows("SELECT * FROM clients").dump(), R"([["Z***","Y***","0815-471100"]])");
+}
+
 TEST_P(Tracing, FollowsAViewsNamesAsTheEngineDoes) {
   EXPECT_EQ(
       through_view("SELECT * FROM grades JOIN orders USING (id)"),
