@@ -1,5 +1,6 @@
 #include "backends/reports/sales.h"
 
+#include <future>
 #include <unordered_map>
 
 namespace erp_bridge::reports {
@@ -58,8 +59,8 @@ void set_previous(Figures& figures, const Figures& before) {
 }
 
 // A group that sold before and no longer does is kept, with nothing sold.
-void add_previous(Sales& sales, Books& books, std::optional<Grouping> by, const Period& period) {
-  Sales before = read_sales(books, by, period.previous);
+void add_previous(Sales& sales, Sales before, const Books& books, std::optional<Grouping> by,
+                  const Period& period) {
   set_previous(sales.totals, before.totals);
   const Figures nothing{books.money({})};
   const auto identity = [](const SalesRow& row) { return row.id ? row.id->text : row.group; };
@@ -108,10 +109,17 @@ Report<SalesSummary, SalesRow> sales_summary(Books& books, const SalesQuery& que
   summary.basis = books.choose(query.basis);
   summary.group_by = query.group_by;
   if (query.group_by) books.alias("groups", fmt::format("by_{}", name_of(*query.group_by)));
+  // The two periods are read side by side, each through its own copy of the books.
+  std::future<Sales> previous;
+  if (query.compare) {
+    previous = std::async(std::launch::async, [&, own = books]() mutable {
+      return read_sales(own, query.group_by, period.previous);
+    });
+  }
   Sales sales = read_sales(books, query.group_by, period.days);
   summary.note = note_on(sales, books, query.group_by);
   if (query.compare) {
-    add_previous(sales, books, query.group_by, period);
+    add_previous(sales, previous.get(), books, query.group_by, period);
     summary.previous_date_from = period.previous.first;
     summary.previous_date_to = period.previous.last;
   }
