@@ -27,6 +27,14 @@ export function scratchFolder(t) {
   return folder;
 }
 
+// In two steps, since close() returns nothing on Debian 12's Node.js.
+export function closeAfter(t, server) {
+  t.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+}
+
 // From `/`, with no variable but those given and a scratch HOME.
 export async function connect(t, { make, Stdio }, { args = [], env = {}, cwd = '/' }) {
   const client = make();

@@ -6,6 +6,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
 
+import { closeAfter } from './clients.mjs';
 import { callWith, serve } from './http_bridge.mjs';
 
 const audience = 'https://erp.example.com/mcp';
@@ -29,7 +30,7 @@ async function start(t, env = {}, yaml = '') {
     response.end(JSON.stringify(request.url === '/keys' ? { keys: jwks } : { issuer: issuer.url, jwks_uri: `${issuer.url}/keys` }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
+  closeAfter(t, server);
   issuer.url = `http://127.0.0.1:${server.address().port}`;
   const bridge = await serve(t, { OAUTH_ISSUER: issuer.url, PUBLIC_URL: audience, ...env }, yaml);
 

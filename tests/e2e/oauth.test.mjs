@@ -9,6 +9,7 @@ import { setTimeout } from 'node:timers/promises';
 import { StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
 
 import { clients } from './clients.mjs';
+import { closeAfter } from './clients.mjs';
 import { callWith, freePort, needsNode22, serve } from './http_bridge.mjs';
 
 const callback = 'http://127.0.0.1/callback';
@@ -37,7 +38,7 @@ async function startProvider(t) {
   });
   const server = provider.listen(port, '127.0.0.1');
   await once(server, 'listening');
-  t.after(() => server.close().closeAllConnections());
+  closeAfter(t, server);
   return state;
 }
 

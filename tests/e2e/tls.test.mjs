@@ -6,7 +6,7 @@ import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
 
 import { makeCertificate } from './certificate.mjs';
-import { clients, connect } from './clients.mjs';
+import { clients, closeAfter, connect } from './clients.mjs';
 
 // A generic ERP with no products, under a certificate made out to `name`.
 async function startErp(t, name) {
@@ -18,10 +18,7 @@ async function startErp(t, name) {
   });
   server.on('secureConnection', () => (erp.handshakes += 1));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => {
-    server.close();
-    server.closeAllConnections();
-  });
+  closeAfter(t, server);
   erp.url = `https://127.0.0.1:${server.address().port}`;
   return erp;
 }

@@ -93,7 +93,7 @@ TEST_P(Query, BoundsRowsBytesAndCells) {
   EXPECT_EQ(seen, 450);
   EXPECT_TRUE(query(std::string(kEndless) + "SELECT i FROM n").contains("next_offset"));
   const Json wide = rows(is_postgres() ? "SELECT repeat('é', 3000000), 7"
-                                       : "SELECT replace(printf('%400000s', ''), ' ', 'é'), 7")[0];
+                                       : "SELECT replace(printf('%40000s', ''), ' ', 'é'), 7")[0];
   EXPECT_TRUE(wide[0].get<std::string>().ends_with("é… [truncated]"));
   EXPECT_EQ(wide[1], 7);
   std::string chain = "SELECT 1";
