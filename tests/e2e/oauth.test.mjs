@@ -8,8 +8,7 @@ import { setTimeout } from 'node:timers/promises';
 
 import { StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
 
-import { clients } from './clients.mjs';
-import { closeAfter } from './clients.mjs';
+import { clients, closeAfter } from './clients.mjs';
 import { callWith, freePort, needsNode22, serve } from './http_bridge.mjs';
 
 const callback = 'http://127.0.0.1/callback';
