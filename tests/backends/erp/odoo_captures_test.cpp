@@ -141,6 +141,24 @@ TEST_P(OdooCaptures, RecordedInvoicesComeOutWithOdoosOwnFigures) {
   EXPECT_EQ(pluck(by_reference["X open"]["lines"], "unit_price"), Json::array({100.1}));
 }
 
+TEST_P(OdooCaptures, AgeingOfRecordedLinesEqualsOdoosOwnSum) {
+  std::vector<Json>& ledger = odoo.tables.models["account.move.line"].records;
+  const auto is_instalment = [](const Json& line) {
+    return line["display_type"] == "payment_term";
+  };
+  const Json open_instalment = *std::ranges::find_if(ledger, is_instalment);
+  std::erase_if(ledger, is_instalment);
+  for (const Json& line : recorded("open-receivable-lines")) {
+    Json& added = ledger.emplace_back(open_instalment);
+    added.update(line);
+    added["id"] = 1000 + line["id"].get<int>();
+  }
+  const Json ageing = Bridge(odoo.settings()).call("receivables_aging");
+  const Json sum = recorded("receivable-by-partner")[0]["amount_residual"];
+  EXPECT_NEAR(ageing["total"], sum, 0.001);
+  EXPECT_EQ(ageing["total"], ageing["partners"][0]["total"]);
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, OdooCaptures, testing::ValuesIn(kOdooFlavours),
                          [](const auto& each) { return each.param.name(); });
 
