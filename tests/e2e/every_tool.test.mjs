@@ -26,7 +26,7 @@ function assertPortable(schema, where) {
 for (const kind of clients) {
   test(`${kind.name} lists and calls every tool`, async (t) => {
     const log = join(scratchFolder(t), 'audit.jsonl');
-    const client = await connect(t, kind, { args: ['--demo', '--audit-log', log] });
+    const client = await connect(t, kind, { args: ['--demo', '--allow-write', '--audit-log', log] });
     assert.equal(client.getProtocolEra?.(), kind.era);
 
     const { tools } = await client.listTools();
