@@ -37,6 +37,9 @@ std::string join(const Range& parts, std::string_view separator = ", ") {
 size_t utf8_length(std::string_view text);
 size_t count_characters(std::string_view text);
 
+// Where the first byte that is not UTF-8 stands, if there is one.
+std::optional<size_t> find_invalid_utf8(std::string_view text);
+
 // Terminal columns taken by the text.
 size_t display_width(std::string_view text);
 

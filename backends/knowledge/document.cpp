@@ -15,11 +15,7 @@ std::string ending_of(std::string_view name) {
 }
 
 void require_utf8(std::string_view text) {
-  for (std::string_view rest = text; !rest.empty();) {
-    const size_t length = is_ascii(rest.front()) ? 1 : utf8_length(rest);
-    if (length == 0) throw Error("it is not UTF-8 text. Save it as UTF-8.");
-    rest.remove_prefix(length);
-  }
+  if (find_invalid_utf8(text)) throw Error("it is not UTF-8 text. Save it as UTF-8.");
 }
 
 std::string text_of(std::string_view bytes) {

@@ -79,14 +79,9 @@ class Reader {
 };
 
 void require_utf8(std::string_view text) {
-  for (const char* at = text.begin();
-       (at = std::find_if_not(at, text.end(), is_ascii)) != text.end();) {
-    const size_t length = utf8_length({at, text.end()});
-    if (length == 0) {
-      throw Error("line {} is not UTF-8 text. Save it as \"CSV UTF-8\" or as .xlsx.",
-                  std::count(text.begin(), at, '\n') + 1);
-    }
-    at += length;
+  if (const auto at = find_invalid_utf8(text)) {
+    throw Error("line {} is not UTF-8 text. Save it as \"CSV UTF-8\" or as .xlsx.",
+                std::ranges::count(text.substr(0, *at), '\n') + 1);
   }
 }
 

@@ -8,11 +8,6 @@ namespace {
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty() && utf8_length(text) > 0) text.remove_prefix(utf8_length(text));
-  return text.empty();
-}
-
 class DotenvParser {
  public:
   DotenvParser(std::string_view text, std::string_view file) : rest_(text), file_(file) {}
@@ -42,7 +37,7 @@ class DotenvParser {
     }
     std::string value = rest_.starts_with('"') || rest_.starts_with('\'') ? quoted_value()
                                                                           : bare_value(after_blank);
-    if (!is_utf8(value)) fail("is not UTF-8 text; save the file as UTF-8");
+    if (find_invalid_utf8(value)) fail("is not UTF-8 text; save the file as UTF-8");
     return {std::string(name), std::move(value), entry_line_};
   }
 
