@@ -29,6 +29,28 @@ install_for() {
     install_packages "${names[@]}"
 }
 
+has_node_22() { node -e 'process.exit(parseInt(process.versions.node) >= 22 ? 0 : 1)' 2>/dev/null; }
+
+# Puts Node.js 22 or later on PATH, from conda-forge if need be. Debian 12's is older.
+use_node_22() {
+    local conda
+    PATH=$root/.deps/node/bin:$PATH
+    conda=$(type -P micromamba mamba conda | head -n 1) || true
+    if ! has_node_22 && [[ -n $conda ]]; then
+        "$conda" create --yes --quiet --override-channels -c conda-forge -p "$root/.deps/node" nodejs=24
+        hash -r
+    fi
+    has_node_22
+}
+
+# install_node_modules FOLDER
+install_node_modules() {
+    command -v npm >/dev/null || install_packages nodejs npm
+    if [[ $1/package-lock.json -nt $1/node_modules ]]; then
+        npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund --loglevel=error
+    fi
+}
+
 # build_folder PRESET
 build_folder() {
     if [[ $1 == release ]]; then echo "$root/build"; else echo "$root/build-$1"; fi

@@ -1,113 +1,15 @@
 """The team server on the demo, with a token and the audit log on, under wrk on the same cores"""
 
-import http.client
-import os
-import re
 import socket
 import statistics
-import subprocess
-import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from pathlib import Path
 
-from harness import (
-    PROGRAM,
-    Json,
-    call_line,
-    free_port,
-    milliseconds,
-    report,
-    result_of,
-    seconds_of,
-    server,
-)
+from harness import milliseconds, report, seconds_of
+from over_http import HttpBridge, Load, http_bridge
 
-TOKEN = "benchmark-0123456789abcdef"
 ONE_ROW = ("get_partner", {"partner_id": 3})
-
-
-def headers_for(tool: str) -> dict[str, str]:
-    return {
-        "Authorization": f"Bearer {TOKEN}",
-        "Content-Type": "application/json",
-        "Accept": "application/json, text/event-stream",
-        "MCP-Protocol-Version": "2026-07-28",
-        "Mcp-Method": "tools/call",
-        "Mcp-Name": tool,
-    }
-
-
-@dataclass
-class Load:
-    calls: int
-    per_second: float
-    cpu_per_call: float
-
-
-@dataclass
-class HttpBridge:
-    pid: int
-    port: int
-    folder: Path
-
-    def call(self, tool: str, arguments: Mapping[str, Json]) -> Json:
-        """On a new connection."""
-        connection = http.client.HTTPConnection("127.0.0.1", self.port)
-        connection.request("POST", "/mcp", call_line(tool, arguments), headers_for(tool))
-        result = result_of(connection.getresponse().read())
-        connection.close()
-        return result
-
-    def load(self, tool: str, arguments: Mapping[str, Json], seconds: int = 3) -> Load:
-        """From 16 callers."""
-        script = self.folder / "load.lua"
-        body = call_line(tool, arguments).decode()
-        script.write_text(f'wrk.method = "POST"\nwrk.body = [==[{body}]==]\n')
-        command = ["wrk", "-t1", "-c16", f"-d{seconds}s", "-s", str(script)]
-        command += [f"-H{name}: {value}" for name, value in headers_for(tool).items()]
-        cpu_before = self.cpu_seconds()
-        output = subprocess.check_output([*command, f"http://127.0.0.1:{self.port}/mcp"], text=True)
-        cpu = self.cpu_seconds() - cpu_before
-        if "Non-2xx" in output or "Socket errors" in output:
-            raise RuntimeError(output)
-        calls = int(re.findall(r"(\d+) requests in", output)[0])
-        return Load(calls, float(output.split("Requests/sec:")[1].split()[0]), cpu / calls)
-
-    def cpu_seconds(self) -> float:
-        user, system = Path(f"/proc/{self.pid}/stat").read_text().split()[13:15]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-    def peak_megabytes(self) -> float:
-        status = Path(f"/proc/{self.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) / 1024
-
-    def recorded_calls(self) -> int:
-        """A failed call must never be timed as a fast one."""
-        calls = 0
-        for file in self.folder.glob("audit.jsonl*"):
-            with file.open("rb") as lines:
-                for line in lines:
-                    if b'"status":"ok"' not in line:
-                        raise RuntimeError(line.decode())
-                    calls += 1
-        return calls
-
-
-@contextmanager
-def http_bridge(settings: Mapping[str, str]) -> Iterator[HttpBridge]:
-    """The rate limit is counted, but out of reach."""
-    port = free_port()
-    with tempfile.TemporaryDirectory() as folder:
-        own = {"DATA_DIR": folder, "MCP_API_TOKENS": f"ann:{TOKEN}", "RATE_LIMIT": "1000000000"}
-        variables = [f"{name}={value}" for name, value in {**own, **settings}.items()]
-        command = ["env", "-i", "-C", folder, *variables, str(PROGRAM), "--transport", "http"]
-        with server([*command, "--port", str(port)], port) as child:
-            bridge = HttpBridge(child.pid, port, Path(folder))
-            yield bridge
-            bridge.recorded_calls()
 
 
 def report_load(what: str, loads: list[Load]) -> None:

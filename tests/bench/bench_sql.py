@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from harness import ROOT, Bridge, call_line, free_port, milliseconds, report, seconds_of, server
+from harness import Bridge, call_line, milliseconds, postgres, psql, report, seconds_of
 
 COUNT = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {})"
 SHOP = f"""
@@ -90,11 +90,8 @@ def on_sqlite(folder: Path) -> None:
 
 
 def on_postgres(url: str) -> None:
-    psql = ["psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", url]
-    while subprocess.run(["pg_isready", "--quiet", "--dbname", url], check=False).returncode:
-        time.sleep(0.05)
-    subprocess.run(psql, input=SHOP + "VACUUM;", text=True, check=True)
-    with subprocess.Popen(psql, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as client:
+    subprocess.run(psql(url), input=SHOP + "VACUUM;", text=True, check=True)
+    with subprocess.Popen(psql(url), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as client:
 
         def engine(sql: str) -> float:
             assert client.stdin and client.stdout
@@ -102,13 +99,12 @@ def on_postgres(url: str) -> None:
             return float(client.stdout.readline().split()[1]) / 1000
 
         time_engine("PostgreSQL", url, engine)
-    subprocess.run(psql, input=WIDE, text=True, check=True)
+    subprocess.run(psql(url), input=WIDE, text=True, check=True)
     time_wide("PostgreSQL", url)
 
 
 def run() -> None:
-    with tempfile.TemporaryDirectory() as files, tempfile.TemporaryDirectory() as cluster:
+    with tempfile.TemporaryDirectory() as files:
         on_sqlite(Path(files))
-        port = free_port()
-        with server([str(ROOT / "tests/services/postgres/start.sh"), cluster, str(port)], port):
-            on_postgres(f"postgresql://postgres:postgres-test-pw-1@127.0.0.1:{port}")
+    with postgres() as url:
+        on_postgres(url)

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = ROOT / "build" / "erp-bridge"
@@ -18,6 +18,7 @@ SHARED = ROOT.parent / "shared"
 META = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
     "io.modelcontextprotocol/clientCapabilities": {},
+    "io.modelcontextprotocol/clientInfo": {"name": "benchmark", "version": "1"},
 }
 
 Json = Any
@@ -40,22 +41,23 @@ def result_of(response: bytes) -> Json:
     return result.get("structuredContent", result)
 
 
-class Bridge:
-    """The program with `settings` as its environment, and every protection on."""
+class StdioServer:
+    """An MCP server with a home of its own, and nothing else in its environment but `settings`."""
 
-    def __init__(self, settings: Mapping[str, str]) -> None:
+    def __init__(self, command: list[str], settings: Mapping[str, str], quiet: bool = False) -> None:
         self.home = tempfile.TemporaryDirectory()
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
-            [PROGRAM],
-            cwd="/",
+            command,
+            cwd=self.home.name,
             env={"HOME": self.home.name, **settings},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
             bufsize=1 << 20,
         )
 
-    def __enter__(self) -> "Bridge":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -85,8 +87,18 @@ class Bridge:
         return statistics.median(self.time_call(tool, arguments) for _ in range(runs))
 
     def peak_megabytes(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) / 1024
+        return peak_megabytes(self.process.pid)
+
+
+class Bridge(StdioServer):
+    """The built program, with every protection on."""
+
+    def __init__(self, settings: Mapping[str, str]) -> None:
+        super().__init__([str(PROGRAM)], settings)
+
+
+def peak_megabytes(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def seconds_of(work: Callable[[], object]) -> float:
@@ -113,6 +125,22 @@ def server(command: list[str], port: int) -> Iterator[subprocess.Popen[bytes]]:
             yield child
         finally:
             child.terminate()
+
+
+@contextmanager
+def postgres() -> Iterator[str]:
+    """A throw-away server, by its URL."""
+    port = free_port()
+    url = f"postgresql://postgres:postgres-test-pw-1@127.0.0.1:{port}/postgres?sslmode=disable"
+    with tempfile.TemporaryDirectory() as cluster:
+        with server([str(ROOT / "tests/services/postgres/start.sh"), cluster, str(port)], port):
+            while subprocess.run(["pg_isready", "--quiet", "--dbname", url], check=False).returncode:
+                time.sleep(0.05)
+            yield url
+
+
+def psql(url: str) -> list[str]:
+    return ["psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", url]
 
 
 def listens(port: int) -> bool:
