@@ -1,9 +1,5 @@
 #include "backends/state/postgres_session.h"
 
-#include <poll.h>
-
-#include <array>
-
 #include "backends/common/text.h"
 
 namespace erp_bridge::state {
@@ -15,6 +11,17 @@ constexpr size_t kLongestCause = 300;
 
 void require(bool succeeded) {
   if (!succeeded) throw PostgresFailure("the connection was lost");
+}
+
+auto failing_with_cause(const Deadline& deadline, const auto& wait) {
+  try {
+    return wait();
+  } catch (const sql::pg::CannotConnect& failure) {
+    throw PostgresFailure("{}", failure.what());
+  } catch (const Error&) {
+    require(deadline.over());
+    throw PostgresFailure("no answer in {} s", deadline.timeout().seconds);
+  }
 }
 
 Cell as_text(const Value& value) {
@@ -29,22 +36,7 @@ Cell as_text(const Value& value) {
 }  // namespace
 
 PostgresSession::PostgresSession(const sql::DatabaseUrl& url, const Deadline& deadline)
-    : handle_(nullptr, libpq().PQfinish) {
-  const auto keys = std::to_array<const char*>({"dbname", "client_encoding", nullptr});
-  const auto values = std::to_array<const char*>({url.postgres.reveal().c_str(), "UTF8", nullptr});
-  handle_.reset(libpq().PQconnectStartParams(keys.data(), values.data(), 1));
-  auto step = PGRES_POLLING_WRITING;
-  while (step != PGRES_POLLING_OK && libpq().PQstatus(handle_.get()) != CONNECTION_BAD) {
-    wait(step == PGRES_POLLING_WRITING, deadline);
-    step = libpq().PQconnectPoll(handle_.get());
-  }
-  if (step != PGRES_POLLING_OK) {
-    const std::string cause = hide_secrets(libpq().PQerrorMessage(handle_.get()), url.secrets());
-    throw PostgresFailure("{}", excerpt(cause.substr(0, cause.find('\n')), kLongestCause));
-  }
-  libpq().PQsetNoticeProcessor(handle_.get(), [](void*, const char*) {}, nullptr);
-  libpq().PQsetnonblocking(handle_.get(), 1);
-}
+    : link_(failing_with_cause(deadline, [&] { return sql::pg::Link(url, deadline); })) {}
 
 std::vector<Row> PostgresSession::run(const std::string& sql, const std::vector<Value>& values,
                                       const Deadline& deadline) {
@@ -55,15 +47,18 @@ std::vector<Row> PostgresSession::run(const std::string& sql, const std::vector<
     const Cell& text = texts.emplace_back(as_text(value));
     pointers.push_back(text ? text->c_str() : nullptr);
   }
-  require(libpq().PQsendQueryParams(handle_.get(), sql.c_str(), static_cast<int>(values.size()),
+  require(libpq().PQsendQueryParams(link_.handle(), sql.c_str(), static_cast<int>(values.size()),
                                     nullptr, pointers.data(), nullptr, nullptr, 0) == 1);
-  const sql::pg::Rows result = next_result(deadline);
+  const auto next_result = [&] {
+    return failing_with_cause(deadline, [&] { return link_.receive(deadline); });
+  };
+  const sql::pg::Rows result = next_result();
   if (libpq().PQresultStatus(result.handle()) == PGRES_FATAL_ERROR) {
     const char* cause = libpq().PQresultErrorField(result.handle(), PG_DIAG_MESSAGE_PRIMARY);
     require(cause != nullptr);
     throw PostgresFailure("{}", excerpt(cause, kLongestCause));
   }
-  require(next_result(deadline).handle() == nullptr);
+  require(next_result().handle() == nullptr);
 
   std::vector<Row> rows(static_cast<size_t>(result.size()));
   for (int index = 0; Row& row : rows) {
@@ -73,22 +68,6 @@ std::vector<Row> PostgresSession::run(const std::string& sql, const std::vector<
     ++index;
   }
   return rows;
-}
-
-void PostgresSession::wait(bool to_write, const Deadline& deadline) const {
-  pollfd socket{libpq().PQsocket(handle_.get()),
-                static_cast<int16_t>(to_write ? POLLIN | POLLOUT : POLLIN), 0};
-  while (::poll(&socket, 1, static_cast<int>(deadline.remaining().count())) <= 0) {
-    if (deadline.over()) throw PostgresFailure("no answer in {} s", deadline.timeout().seconds);
-  }
-}
-
-sql::pg::Rows PostgresSession::next_result(const Deadline& deadline) const {
-  while (libpq().PQisBusy(handle_.get()) != 0) {
-    wait(libpq().PQflush(handle_.get()) == 1, deadline);
-    require(libpq().PQconsumeInput(handle_.get()) == 1);
-  }
-  return sql::pg::Rows(libpq().PQgetResult(handle_.get()));
 }
 
 }  // namespace erp_bridge::state

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/sql/postgres/connection.h"
+#include "backends/sql/postgres/link.h"
 #include "backends/state/database.h"
 
 namespace erp_bridge::state {
@@ -21,10 +21,7 @@ class PostgresSession {
                        const Deadline& deadline);
 
  private:
-  void wait(bool to_write, const Deadline& deadline) const;
-  sql::pg::Rows next_result(const Deadline& deadline) const;
-
-  std::unique_ptr<PGconn, void (*)(PGconn*)> handle_;
+  sql::pg::Link link_;
 };
 
 }  // namespace erp_bridge::state

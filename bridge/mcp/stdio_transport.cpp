@@ -58,7 +58,8 @@ struct Job {
 };
 
 // Threads take turns to read. The one that reads a call passes the reading on and runs the call
-// itself, so an answer never waits for another thread to wake.
+// itself, so an answer never waits for another thread to wake. Even waking one costs a fifth of a
+// quick call, so while calls follow each other, a lookout takes over only from a slow one.
 class StdioServer {
  public:
   StdioServer(const Dispatcher& dispatcher, const Caller& caller, StdioOptions options)
@@ -88,7 +89,7 @@ class StdioServer {
         return;
       } else {
         ++idle_;
-        work_to_do_.wait(lock);
+        if (!look_out(lock)) work_to_do_.wait(lock);
         --idle_;
       }
       if (!job) continue;
@@ -99,6 +100,22 @@ class StdioServer {
       lock.lock();
       --running_;
     }
+  }
+
+  // False if there is a lookout already, or once the calls have stopped coming.
+  bool look_out(std::unique_lock<std::mutex>& lock) {
+    constexpr std::chrono::milliseconds kRound(1);
+    constexpr int kQuietRounds = 50;
+    if (std::exchange(has_lookout_, true)) return false;
+    bool is_needed = false;
+    for (int quiet = 0; !is_needed && quiet < kQuietRounds;) {
+      const size_t passed_before = times_passed_on_;
+      work_to_do_.wait_for(lock, kRound);
+      quiet = times_passed_on_ == passed_before ? quiet + 1 : 0;
+      is_needed = input_ended_ || (quiet > 0 && !reading_);
+    }
+    has_lookout_ = false;
+    return is_needed;
   }
 
   std::optional<Job> read_until_own_job(std::unique_lock<std::mutex>& lock) {
@@ -124,6 +141,8 @@ class StdioServer {
 
   void pass_reading_on() {
     reading_ = false;
+    ++times_passed_on_;
+    if (has_lookout_) return;
     if (idle_ > 0) {
       work_to_do_.notify_one();
     } else {
@@ -195,6 +214,8 @@ class StdioServer {
   size_t waiting_bytes_ = 0;
   size_t running_ = 0;
   size_t idle_ = 0;
+  size_t times_passed_on_ = 0;
+  bool has_lookout_ = false;
   bool reading_ = false;
   bool input_ended_ = false;
 };

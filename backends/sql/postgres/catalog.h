@@ -15,6 +15,9 @@ struct Listing {
   std::multimap<size_t, size_t> parents;
   std::map<size_t, std::vector<const TableEntry*>> descendants;
   UnsafeNames unsafe;
+  // Of queries whose plans are kept:
+  mutable Memo<const Syntax> syntaxes{64};
+  mutable Memo<const std::string> small_pages{64};  // the statements that fetch them
   std::chrono::steady_clock::time_point expiry;
 };
 
@@ -41,7 +44,9 @@ class Session final : public Schema {
       std::span<const TableEntry* const> tables) override;
 
   const Listing& listing() const { return *listing_; }
-  Transaction begin() { return {connection_, deadline_}; }
+  Transaction begin(Planning planning = Planning::kAfresh) {
+    return {connection_, deadline_, planning};
+  }
 
  private:
   void reload();

@@ -1,27 +1,27 @@
 #include "backends/sql/postgres/connection.h"
 
-#include <poll.h>
-
 #include <array>
-#include <charconv>
 #include <thread>
 
 #include "backends/common/text.h"
-#include "backends/sql/database.h"
 
 namespace erp_bridge::sql::pg {
 namespace {
 
-void await(PGconn* handle, bool to_read, bool to_write, const Deadline& deadline) {
-  constexpr int64_t kBetweenChecksMs = 20;
-  pollfd socket{libpq().PQsocket(handle),
-                static_cast<int16_t>((to_read ? POLLIN : 0) | (to_write ? POLLOUT : 0)), 0};
-  if (socket.fd < 0) throw ConnectionLost();
-  do {
-    deadline.check(kAwaited);
-  } while (::poll(&socket, 1,
-                  static_cast<int>(std::min(kBetweenChecksMs, deadline.remaining().count()))) <= 0);
-}
+struct Setting {
+  std::string_view name;
+  std::string_view value;
+};
+
+constexpr auto kSettings = std::to_array<Setting>({
+    {"extra_float_digits", "3"},      // or else floats may come rounded
+    {"jit", "off"},                   // compiling cannot be interrupted
+    {"synchronize_seqscans", "off"},  // so that all pages see the rows in one order
+});
+
+// A plan for any value may be far the slower for this one. Other queries set their own limit.
+constexpr int kKeptPlanTimeoutMs = 500;
+constexpr size_t kMostPrepared = 64;
 
 std::string_view parameter(PGconn* handle, const char* name) {
   const char* value = libpq().PQparameterStatus(handle, name);
@@ -30,43 +30,16 @@ std::string_view parameter(PGconn* handle, const char* name) {
 
 }  // namespace
 
-std::string_view Rows::text(int row, int column) const {
-  return {libpq().PQgetvalue(handle(), row, column),
-          static_cast<size_t>(libpq().PQgetlength(handle(), row, column))};
-}
-
-int64_t Rows::integer(int row, int column) const {
-  const std::string_view digits = text(row, column);
-  int64_t value = 0;
-  std::from_chars(digits.begin(), digits.end(), value);
-  return value;
-}
-
-Connection::Connection(const DatabaseUrl& url, const Deadline& deadline)
-    : handle_(nullptr, libpq().PQfinish) {
-  // What follows the URL overrides it.
-  const std::array<const char*, 4> keys = {"fallback_application_name", "dbname",
-                                           "client_encoding"};
-  const std::array<const char*, 4> values = {"erp-bridge", url.postgres.reveal().c_str(), "UTF8"};
-  handle_.reset(libpq().PQconnectStartParams(keys.data(), values.data(), 1));
-  PGconn* handle = handle_.get();
-  for (auto step = PGRES_POLLING_WRITING; step != PGRES_POLLING_OK;
-       step = libpq().PQconnectPoll(handle)) {
-    if (step == PGRES_POLLING_FAILED || libpq().PQstatus(handle) == CONNECTION_BAD) {
-      constexpr size_t kLongestMessage = 400;
-      throw Error(
-          "Cannot connect to the database: {} Check DATABASE_URL, and that the server is up.",
-          excerpt(hide_secrets(libpq().PQerrorMessage(handle), url.secrets()), kLongestMessage));
-    }
-    await(handle, step == PGRES_POLLING_READING, step == PGRES_POLLING_WRITING, deadline);
-  }
-  libpq().PQsetNoticeProcessor(handle, [](void*, const char*) {}, nullptr);
-  libpq().PQsetnonblocking(handle, 1);
-  libpq().PQenterPipelineMode(handle);
+Connection::Connection(const DatabaseUrl& url, const Deadline& deadline) try
+    : link_(url, deadline) {
+  libpq().PQenterPipelineMode(link_.handle());
+} catch (const CannotConnect& cause) {
+  throw Error("Cannot connect to the database: {} Check DATABASE_URL, and that the server is up.",
+              cause.what());
 }
 
 Connection::~Connection() {
-  PGcancel* request = is_idle_ ? nullptr : libpq().PQgetCancel(handle_.get());
+  PGcancel* request = is_idle_ ? nullptr : libpq().PQgetCancel(link_.handle());
   if (request == nullptr) return;
   // It needs a connection of its own, which may hang; the caller's answer must not wait for that.
   std::thread([request] {
@@ -76,60 +49,95 @@ Connection::~Connection() {
   }).detach();
 }
 
-Transaction::Transaction(Connection& connection, const Deadline& deadline)
-    : connection_(connection), handle_(connection.handle_.get()), deadline_(deadline) {
+Transaction::Transaction(Connection& connection, const Deadline& deadline, Planning planning)
+    : connection_(connection), handle_(connection.link_.handle()), deadline_(deadline) {
   deadline.check(kAwaited);
-  if (!std::exchange(connection.is_idle_, false)) throw ConnectionLost();
+  if (!connection.is_idle_) throw ConnectionLost();
+  if (planning == Planning::kKept) start_keeping_plans();
+  connection.is_idle_ = false;
   add("BEGIN READ ONLY");
-  ++opening_statements_;
-  set(fmt::format("statement_timeout = {}", deadline.remaining().count() + 1));
+  is_wanted_.back() = false;
+  if (planning == Planning::kAfresh) {
+    set(fmt::format("statement_timeout = {}", deadline.remaining().count() + 1));
+  }
   // With this off, the server and the guard would disagree about where a string ends.
   if (parameter(handle_, "standard_conforming_strings") != "on")
     set("standard_conforming_strings = on");
   if (!parameter(handle_, "DateStyle").starts_with("ISO")) set("DateStyle = ISO");
-  set("extra_float_digits = 3");  // or else floats may come rounded
-  set("jit = off");               // compiling cannot be interrupted
+  if (connection.session_owner_ == Connection::Owner::kThisConnection) return;
+  for (const auto& [name, value] : kSettings) set(fmt::format("{} = {}", name, value));
 }
 
-void Transaction::require(int succeeded) const {
-  if (succeeded != 1) throw ConnectionLost();
+// A pooler tells its clients a process number of its own.
+void Transaction::claim_session() {
+  std::string sql = fmt::format("SELECT pg_catalog.set_config('statement_timeout', '{}', false)",
+                                kKeptPlanTimeoutMs);
+  for (const auto& [name, value] : kSettings) {
+    sql += fmt::format(", pg_catalog.set_config('{}', '{}', false)", name, value);
+  }
+  connection_.is_idle_ = false;
+  add(fmt::format("{} WHERE pg_catalog.pg_backend_pid() OPERATOR(pg_catalog.=) {}", sql,
+                  libpq().PQbackendPID(handle_)));
+  if (libpq().PQpipelineSync(handle_) != 1) throw ConnectionLost();
+  const bool is_own = next().size() == 1;
+  finish();
+  connection_.session_owner_ =
+      is_own ? Connection::Owner::kThisConnection : Connection::Owner::kPooler;
+}
+
+void Transaction::start_keeping_plans() {
+  if (connection_.session_owner_ == Connection::Owner::kUnknown) claim_session();
+  if (connection_.session_owner_ == Connection::Owner::kPooler) {
+    throw Error("No plan can be kept behind a pooler.");
+  }
+  if (std::exchange(connection_.has_failed_, false) ||
+      connection_.prepared_.size() >= kMostPrepared) {
+    connection_.prepared_.clear();
+    add("DEALLOCATE ALL");
+    is_wanted_.back() = false;
+  }
+  planning_ = Planning::kKept;
+}
+
+void Transaction::expect(int was_sent, bool is_wanted) {
+  if (was_sent != 1) throw ConnectionLost();
+  is_wanted_.push_back(is_wanted);
+}
+
+// Returns its name.
+const char* Transaction::prepare(const std::string& sql) {
+  const char* name = "";
+  if (planning_ == Planning::kKept) {
+    const auto [known, is_new] = connection_.prepared_.try_emplace(sql);
+    if (!is_new) return known->second.c_str();
+    known->second = fmt::format("erp_bridge_{}", connection_.prepared_.size());
+    name = known->second.c_str();
+  }
+  expect(libpq().PQsendPrepare(handle_, name, sql.c_str(), 0, nullptr), false);
+  return name;
 }
 
 void Transaction::set(std::string_view assignment) {
   add(fmt::format("SET LOCAL {}", assignment));
-  ++opening_statements_;
+  is_wanted_.back() = false;
 }
 
 void Transaction::add(const std::string& sql, std::span<const Parameter> parameters) {
   std::vector<const char*> values;
   values.reserve(parameters.size());
   for (const auto& [type, text] : parameters) values.push_back(text ? text->c_str() : nullptr);
-  require(libpq().PQsendQueryParams(handle_, sql.c_str(), static_cast<int>(values.size()), nullptr,
-                                    values.data(), nullptr, nullptr, 0));
+  expect(libpq().PQsendQueryPrepared(handle_, prepare(sql), static_cast<int>(values.size()),
+                                     values.data(), nullptr, nullptr, 0),
+         true);
 }
 
 void Transaction::add_description(const std::string& sql) {
-  require(libpq().PQsendPrepare(handle_, "", sql.c_str(), 0, nullptr));
-  require(libpq().PQsendDescribePrepared(handle_, ""));
+  expect(libpq().PQsendDescribePrepared(handle_, prepare(sql)), true);
 }
 
 void Transaction::send() {
   add("ROLLBACK");
-  require(libpq().PQpipelineSync(handle_));
-  is_flushed_ = false;
-  for (int left = std::exchange(opening_statements_, 0); left > 0; --left) next();
-}
-
-// Holds null between the results of two statements.
-Rows Transaction::receive() {
-  while (libpq().PQisBusy(handle_) != 0) {
-    is_flushed_ = is_flushed_ || libpq().PQflush(handle_) == 0;
-    await(handle_, true, !is_flushed_, deadline_);
-    require(libpq().PQconsumeInput(handle_));
-  }
-  Rows rows(libpq().PQgetResult(handle_));
-  require(libpq().PQstatus(handle_) == CONNECTION_OK ? 1 : 0);
-  return rows;
+  if (libpq().PQpipelineSync(handle_) != 1) throw ConnectionLost();
 }
 
 void Transaction::throw_if_failed(const Rows& rows) {
@@ -140,6 +148,7 @@ void Transaction::throw_if_failed(const Rows& rows) {
   };
   if (field(PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR") throw ConnectionLost();
   deadline_.check(kAwaited);
+  connection_.has_failed_ |= planning_ == Planning::kKept;
   finish();
   ServerError error(field(PG_DIAG_MESSAGE_PRIMARY));
   error.state = field(PG_DIAG_SQLSTATE);
@@ -148,21 +157,29 @@ void Transaction::throw_if_failed(const Rows& rows) {
   throw ServerError(std::move(error));
 }
 
-Rows Transaction::next() {
-  Rows rows = receive();
+Rows Transaction::take_result() {
+  Rows rows = connection_.link_.receive(deadline_);
   throw_if_failed(rows);
-  receive();
+  connection_.link_.receive(deadline_);
   return rows;
 }
 
-Rows Transaction::next_description() {
-  next();
-  return next();
+void Transaction::skip_unwanted() {
+  for (; !is_wanted_.front(); is_wanted_.pop_front()) take_result();
+  is_wanted_.pop_front();
+}
+
+Rows Transaction::next() {
+  skip_unwanted();
+  return take_result();
 }
 
 void Transaction::stream(const std::function<void(const Rows&)>& take) {
+  skip_unwanted();
   libpq().PQsetSingleRowMode(handle_);
-  for (Rows rows = receive(); rows.handle() != nullptr; rows = receive()) {
+  Link& link = connection_.link_;
+  for (Rows rows = link.receive(deadline_); rows.handle() != nullptr;
+       rows = link.receive(deadline_)) {
     throw_if_failed(rows);
     take(rows);
   }
@@ -170,11 +187,13 @@ void Transaction::stream(const std::function<void(const Rows&)>& take) {
 
 void Transaction::finish() {
   for (;; send()) {
-    while (libpq().PQresultStatus(receive().handle()) != PGRES_PIPELINE_SYNC) {
+    while (libpq().PQresultStatus(connection_.link_.receive(deadline_).handle()) !=
+           PGRES_PIPELINE_SYNC) {
       deadline_.check(kAwaited);
     }
     // After an error, the server has skipped the ROLLBACK too.
     if (libpq().PQtransactionStatus(handle_) == PQTRANS_IDLE) break;
+    connection_.has_failed_ |= std::exchange(planning_, Planning::kAfresh) == Planning::kKept;
   }
   connection_.is_idle_ = true;
 }

@@ -1,13 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <functional>
-#include <memory>
+#include <unordered_map>
 
-#include "backends/common/deadline.h"
-#include "backends/common/error.h"
-#include "backends/sql/parameters.h"
-#include "backends/sql/postgres/libraries.h"
-#include "backends/sql/url.h"
+#include "backends/sql/database.h"
+#include "backends/sql/postgres/link.h"
 
 namespace erp_bridge::sql::pg {
 
@@ -18,29 +16,6 @@ struct ServerError : std::runtime_error {
   std::string state;
   std::string hint;
   bool is_about_text = false;  // it points at a place in the statement, and quotes no data
-};
-
-class ConnectionLost : public Error {
- public:
-  ConnectionLost() : Error("The connection to the database was lost; try again.") {}
-};
-
-class Rows {
- public:
-  explicit Rows(PGresult* result) : result_(result, libpq().PQclear) {}
-
-  int size() const { return libpq().PQntuples(handle()); }
-  int columns() const { return libpq().PQnfields(handle()); }
-  bool is_null(int row, int column) const {
-    return libpq().PQgetisnull(handle(), row, column) != 0;
-  }
-  std::string_view text(int row, int column) const;
-  bool flag(int row, int column) const { return text(row, column) == "t"; }
-  int64_t integer(int row, int column) const;
-  PGresult* handle() const { return result_.get(); }
-
- private:
-  std::unique_ptr<PGresult, void (*)(PGresult*)> result_;
 };
 
 class Connection {
@@ -56,16 +31,22 @@ class Connection {
  private:
   friend class Transaction;
 
-  std::unique_ptr<PGconn, void (*)(PGconn*)> handle_;
+  // Behind a pooler such as PgBouncer, the server's session is shared, and nothing is left on it.
+  enum class Owner { kUnknown, kThisConnection, kPooler };
+
+  Link link_;
   bool is_idle_ = true;
+  Owner session_owner_ = Owner::kUnknown;
+  std::unordered_map<std::string, std::string> prepared_;  // the names of statements, by their SQL
+  bool has_failed_ = false;                                // so some of those may not exist
 };
 
 // A read-only transaction with a time limit, in one round trip: add its statements, send(), take
-// their results in order, and finish(). Nothing is left on the session, so a pooler such as
-// PgBouncer may stand between. Methods throw ServerError, ConnectionLost or Error.
+// their results in order, and finish(). Methods throw ServerError, ConnectionLost or Error.
 class Transaction {
  public:
-  Transaction(Connection& connection, const Deadline& deadline);
+  Transaction(Connection& connection, const Deadline& deadline,
+              Planning planning = Planning::kAfresh);
 
   void set(std::string_view assignment);  // before any other statement
   void add(const std::string& sql, std::span<const Parameter> parameters = {});
@@ -74,21 +55,24 @@ class Transaction {
   void send();
 
   Rows next();
-  Rows next_description();
   // The next statement's result, in parts as they arrive; there is at least one.
   void stream(const std::function<void(const Rows&)>& take);
   void finish();
 
  private:
-  Rows receive();
+  void claim_session();
+  void start_keeping_plans();
+  const char* prepare(const std::string& sql);
+  void expect(int was_sent, bool is_wanted);
+  void skip_unwanted();
+  Rows take_result();
   void throw_if_failed(const Rows& rows);
-  void require(int succeeded) const;
 
   Connection& connection_;
   PGconn* handle_;
   const Deadline& deadline_;
-  int opening_statements_ = 0;
-  bool is_flushed_ = false;
+  Planning planning_ = Planning::kAfresh;
+  std::deque<bool> is_wanted_;  // for each result to come
 };
 
 }  // namespace erp_bridge::sql::pg

@@ -63,17 +63,17 @@ class PostgresDatabase final : public Database {
 
   Dialect dialect() const override { return Dialect::kPostgres; }
 
-  Result run(const Query& query, const Access& access, const Deadline& deadline) override {
-    const std::vector<Token> tokens = single_select(query.sql, Dialect::kPostgres);
+  Result run_tokens(Tokens select, const Query& query, Planning planning, const Access& access,
+                    const Deadline& deadline) override {
     const auto placeholders =
-        std::ranges::count_if(tokens, [](const Token& each) { return each.is('$'); });
+        std::ranges::count_if(select, [](const Token& each) { return each.is('$'); });
     if (placeholders != std::ssize(query.parameters)) throw has_parameters();
     Result result;
     in_session(deadline, [&](Session& session) {
       Exposer exposer(session, access);
-      const GuardedQuery guarded = guard(tokens, session, exposer);
+      const GuardedQuery guarded = guard(select, planning, session, exposer);
       try {
-        result = fetch(guarded, query, session, exposer);
+        result = fetch(guarded, query, planning, session, exposer);
       } catch (const ServerError& error) {
         if (const auto name = missing_column(error)) throw unknown_column(*name, exposer);
         throw;

@@ -9,6 +9,9 @@ namespace {
 constexpr std::string_view kTooLarge = "erp_bridge_row_too_large";
 
 // The OIDs of built-in types never change.
+constexpr Oid kText = 25;
+constexpr Oid kVarchar = 1043;
+
 Cell::Kind kind_of(Oid type) {
   switch (type) {
     case 16: return Cell::Kind::kBoolean;
@@ -32,6 +35,16 @@ Cell::Kind kind_of(Oid type) {
   }
 }
 
+std::string fails_above(size_t bytes, std::string_view size) {
+  return fmt::format("(CASE WHEN {} > {} THEN '{}' END)::int IS NULL", size, bytes, kTooLarge);
+}
+
+std::vector<std::string> column_aliases(ptrdiff_t count) {
+  std::vector<std::string> aliases;
+  while (std::ssize(aliases) < count) aliases.push_back("c" + std::to_string(aliases.size()));
+  return aliases;
+}
+
 struct Header {
   explicit Header(const Rows& rows) {
     for (int i = 0; i < rows.columns(); ++i) {
@@ -46,27 +59,29 @@ struct Header {
 
 class Fetcher {
  public:
-  Fetcher(const GuardedQuery& guarded, const Query& query, Session& session, const Exposer& exposer)
-      : guarded_(guarded), query_(query), session_(session), exposer_(exposer) {}
+  Fetcher(const GuardedQuery& guarded, const Query& query, Planning planning, Session& session,
+          const Exposer& exposer)
+      : guarded_(guarded),
+        query_(query),
+        planning_(planning),
+        session_(session),
+        exposer_(exposer) {}
 
   // The size of a row can be bounded without knowing its columns, which saves a round trip.
   Result whole() {
-    return run(fmt::format("SELECT * FROM {} p WHERE (CASE WHEN octet_length(ROW(p.*)::text) > {} "
-                           "THEN '{}' END)::int IS NULL",
-                           page(), 4 * RowWriter::longest_text(query_), kTooLarge),
+    return run(fmt::format("SELECT * FROM {} p WHERE {}", page(),
+                           fails_above(4 * RowWriter::longest_text(query_),
+                                       "octet_length(ROW(p.*)::text)")),
                std::nullopt);
   }
 
   // Has the server cut long texts and measure binary values.
   Result trimmed() {
-    Transaction transaction =
-        start([&](Transaction& begun) { begun.add_description(guarded_.sql); });
-    Header header(transaction.next_description());
-    transaction.finish();
-    std::vector<std::string> names;
+    Header header(describe());
+    const std::vector<std::string> names = column_aliases(std::ssize(header.kinds));
     std::vector<std::string> values;
     for (const Cell::Kind kind : header.kinds) {
-      const std::string& name = names.emplace_back(fmt::format("c{}", names.size()));
+      const std::string& name = names[values.size()];
       values.push_back(
           kind == Cell::Kind::kBlob
               ? fmt::format("octet_length({})", name)
@@ -76,20 +91,55 @@ class Fetcher {
                std::move(header));
   }
 
+  // A page of short rows, which is quicker to measure and to receive in one piece.
+  Result small() {
+    // A plan that was made with other settings must not be found under the same text.
+    const std::string page =
+        fmt::format("(SELECT * FROM ({}\n) q LIMIT {}){}", guarded_.sql, rows_to_fetch(),
+                    guarded_.avoids_index_order ? " /* in no index's order */" : "");
+    const auto measured = session_.listing().small_pages.find_or_make(page, [&] {
+      constexpr size_t kLargestPage = 4 << 20;
+      const Rows header = describe();
+      const std::vector<std::string> names = column_aliases(header.columns());
+      std::string lengths = "0";
+      for (int i = 0; const std::string& name : names) {
+        const int column = i++;
+        if (libpq().PQfsize(header.handle(), column) >= 0) continue;
+        const Oid type = libpq().PQftype(header.handle(), column);
+        const bool is_text = type == kText || type == kVarchar;
+        lengths += fmt::format(" + coalesce(octet_length({}({})), 0)",
+                               is_text ? "" : "pg_catalog.concat", name);
+      }
+      return fmt::format("SELECT p.* FROM {} p, LATERAL (SELECT p.*) r({}) WHERE {}", page,
+                         join(names),
+                         fails_above(kLargestPage / static_cast<size_t>(rows_to_fetch()), lengths));
+    });
+    return run(*measured, std::nullopt);
+  }
+
  private:
+  Rows describe() {
+    Transaction transaction =
+        start([&](Transaction& begun) { begun.add_description(guarded_.sql); });
+    Rows header = transaction.next();
+    transaction.finish();
+    return header;
+  }
+
+  int64_t rows_to_fetch() const {
+    constexpr size_t kShortestRow = 4;
+    return std::min(query_.limit, static_cast<int64_t>(query_.max_bytes / kShortestRow)) + 1;
+  }
+
   // MATERIALIZED keeps the limit out of the plan, so that all pages see the rows in one order.
   std::string page() const {
-    constexpr size_t kShortestRow = 4;
-    const int64_t rows =
-        std::min(query_.limit, static_cast<int64_t>(query_.max_bytes / kShortestRow));
     return fmt::format(
         "(WITH erp_bridge_all AS MATERIALIZED ({}\n) TABLE erp_bridge_all LIMIT {} OFFSET {})",
-        guarded_.sql, rows + 1, query_.offset);
+        guarded_.sql, rows_to_fetch(), query_.offset);
   }
 
   Transaction start(const std::function<void(Transaction&)>& add_statement) {
-    Transaction transaction = session_.begin();
-    transaction.set("synchronize_seqscans = off");
+    Transaction transaction = session_.begin(planning_);
     if (guarded_.avoids_index_order) transaction.set("enable_indexscan = off");
     if (guarded_.avoids_index_order) transaction.set("enable_indexonlyscan = off");
     const auto known = [](const Exposure& table) -> auto& {
@@ -108,7 +158,7 @@ class Fetcher {
     std::optional<RowWriter> writer;
     std::vector<Cell> cells;
     bool more = false;
-    transaction.stream([&](const Rows& rows) {
+    const auto take = [&](const Rows& rows) {
       if (!header) header.emplace(rows);
       if (!writer) {
         const std::vector<std::string_view> names(header->names.begin(), header->names.end());
@@ -121,7 +171,8 @@ class Fetcher {
         }
         more = !writer->add(cells);
       }
-    });
+    };
+    planning_ == Planning::kKept ? take(transaction.next()) : transaction.stream(take);
     transaction.finish();
     return writer->finish(more);
   }
@@ -148,15 +199,17 @@ class Fetcher {
 
   const GuardedQuery& guarded_;
   const Query& query_;
+  Planning planning_;
   Session& session_;
   const Exposer& exposer_;
 };
 
 }  // namespace
 
-Result fetch(const GuardedQuery& guarded, const Query& query, Session& session,
+Result fetch(const GuardedQuery& guarded, const Query& query, Planning planning, Session& session,
              const Exposer& exposer) {
-  Fetcher fetcher(guarded, query, session, exposer);
+  Fetcher fetcher(guarded, query, planning, session, exposer);
+  if (planning == Planning::kKept) return fetcher.small();
   try {
     return fetcher.whole();
   } catch (const ServerError& error) {

@@ -39,12 +39,13 @@ std::string mask_of(const ExposedColumn& column) {
 
 class Guard {
  public:
-  Guard(Tokens query, Session& session, Exposer& exposer)
+  Guard(Tokens query, const Syntax& syntax, Session& session, Exposer& exposer)
       : query_(query),
         sql_(text_of(query)),
         session_(session),
         exposer_(exposer),
-        syntax_(read_syntax(std::string(sql_), session.listing().unsafe)) {}
+        syntax_(syntax),
+        uses_unnamed_columns_(syntax.uses_unnamed_columns) {}
 
   GuardedQuery run() {
     for (const TableReference& reference : syntax_.tables) tables_.push_back(&resolve(reference));
@@ -97,7 +98,7 @@ class Guard {
           return table.alias == name || table.name == name;
         });
     const bool may_be_call = column.names.size() > 1 && std::ranges::none_of(tables_, has_it);
-    syntax_.uses_unnamed_columns |= name.empty() || is_row || may_be_call;
+    uses_unnamed_columns_ |= name.empty() || is_row || may_be_call;
     named_.insert(name);
     if (column.names.size() == 1) return;
     const std::string& qualifier = column.names[column.names.size() - 2];
@@ -171,7 +172,7 @@ class Guard {
       const std::string& name = column.column->name;
       if (!column.is_protected()) {
         columns.push_back(quote_name(name));
-      } else if (!column.is_blocked() && (syntax_.uses_unnamed_columns || named_.contains(name))) {
+      } else if (!column.is_blocked() && (uses_unnamed_columns_ || named_.contains(name))) {
         columns.push_back(mask_of(column) + " AS " + quote_name(name));
       }
     }
@@ -182,7 +183,8 @@ class Guard {
   std::string_view sql_;
   Session& session_;
   Exposer& exposer_;
-  Syntax syntax_;
+  const Syntax& syntax_;
+  bool uses_unnamed_columns_;
   std::vector<const Exposure*> tables_;  // for each of syntax_.tables
   std::set<std::string_view> named_;
   std::vector<Edit> edits_;
@@ -190,7 +192,7 @@ class Guard {
 
 }  // namespace
 
-GuardedQuery guard(Tokens query, Session& session, Exposer& exposer) {
+GuardedQuery guard(Tokens query, Planning planning, Session& session, Exposer& exposer) {
   // The parser has no limit on how deep it recurses.
   constexpr ptrdiff_t kMostParts = 8000;
   const auto parts = std::ranges::count_if(query, [](const Token& token) {
@@ -200,7 +202,10 @@ GuardedQuery guard(Tokens query, Session& session, Exposer& exposer) {
   if (parts > kMostParts) {
     throw Refusal("The SQL has more than {} words and operators; simplify it.", kMostParts);
   }
-  return Guard(query, session, exposer).run();
+  const std::string sql(text_of(query));
+  const auto read = [&] { return read_syntax(sql, session.listing().unsafe); };
+  if (planning == Planning::kAfresh) return Guard(query, read(), session, exposer).run();
+  return Guard(query, *session.listing().syntaxes.find_or_make(sql, read), session, exposer).run();
 }
 
 }  // namespace erp_bridge::sql::pg

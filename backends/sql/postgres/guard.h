@@ -12,6 +12,6 @@ struct GuardedQuery {
 };
 
 // Checks the query, and puts in place of each table what this caller may see of it.
-GuardedQuery guard(Tokens query, Session& session, Exposer& exposer);
+GuardedQuery guard(Tokens query, Planning planning, Session& session, Exposer& exposer);
 
 }  // namespace erp_bridge::sql::pg

@@ -25,6 +25,7 @@ class SharedLibrary {
 
 struct ClientLibrary : SharedLibrary {
   using SharedLibrary::SharedLibrary;
+  ERP_BRIDGE_IMPORT(PQbackendPID);
   ERP_BRIDGE_IMPORT(PQcancel);
   ERP_BRIDGE_IMPORT(PQclear);
   ERP_BRIDGE_IMPORT(PQconnectPoll);
@@ -36,6 +37,7 @@ struct ClientLibrary : SharedLibrary {
   ERP_BRIDGE_IMPORT(PQflush);
   ERP_BRIDGE_IMPORT(PQfname);
   ERP_BRIDGE_IMPORT(PQfreeCancel);
+  ERP_BRIDGE_IMPORT(PQfsize);
   ERP_BRIDGE_IMPORT(PQftable);
   ERP_BRIDGE_IMPORT(PQftablecol);
   ERP_BRIDGE_IMPORT(PQftype);
@@ -54,6 +56,7 @@ struct ClientLibrary : SharedLibrary {
   ERP_BRIDGE_IMPORT(PQsendDescribePrepared);
   ERP_BRIDGE_IMPORT(PQsendPrepare);
   ERP_BRIDGE_IMPORT(PQsendQueryParams);
+  ERP_BRIDGE_IMPORT(PQsendQueryPrepared);
   ERP_BRIDGE_IMPORT(PQsetNoticeProcessor);
   ERP_BRIDGE_IMPORT(PQsetSingleRowMode);
   ERP_BRIDGE_IMPORT(PQsetnonblocking);

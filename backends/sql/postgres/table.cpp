@@ -77,7 +77,7 @@ constexpr std::string_view kNeedsSample = R"(
 // Ends the transaction and throws SchemaChanged if the name now means another table, or none.
 std::string next_shape(const TableEntry& table, Transaction& transaction) {
   try {
-    const Rows rows = transaction.next_description();
+    const Rows rows = transaction.next();
     std::string shape;
     for (int i = 0; i < rows.columns(); ++i) {
       if (libpq().PQftable(rows.handle(), i) != table.id) {

@@ -112,19 +112,19 @@ std::shared_ptr<const Table> Catalog::find(std::string_view name, Connection& co
   const auto start = std::chrono::steady_clock::now();
   if (before && start < slot.next_sampling) return before;
   lock.unlock();
-  auto table = std::make_shared<const Table>(read_table(slot, before.get(), connection.database()));
+  auto table = std::make_shared<const Table>(read_table(slot, before.get(), connection));
   lock.lock();
   slot.sampled_version = version;
   slot.next_sampling = next_sampling(start);
   return slot.table = std::move(table);
 }
 
-Table Catalog::read_table(const Slot& slot, const Table* before, sqlite::Database& database) const {
+Table Catalog::read_table(const Slot& slot, const Table* before, Connection& connection) const {
   Table table{entries_[slot.entry]};
   if (!table.off_limits.empty()) return table;
   const std::string schema = schema_of_file(slot.file);
-  // Older views have their strings in double quotes.
-  sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_DQS_DML, 1, nullptr);
+  sqlite::Database& database = connection.database();
+  connection.allow_quoted_strings(true);  // as older views have them
   try {
     sqlite::Statement columns =
         database.prepare(R"(SELECT name, type, "notnull", pk FROM pragma_table_xinfo(?, ?))");

@@ -43,7 +43,7 @@ class Catalog {
 
   void read_file(size_t file, Connection& connection);
   const Slot& slot_of(const TableEntry& table) const;
-  Table read_table(const Slot& slot, const Table* before, sqlite::Database& database) const;
+  Table read_table(const Slot& slot, const Table* before, Connection& connection) const;
 
   size_t fingerprint_;
   std::vector<TableEntry> entries_;

@@ -129,6 +129,7 @@ size_t Connection::read_fingerprint() {
 void Connection::set_shadow(const std::string& table, const std::string& select) {
   const auto known = shadows_.find(table);
   if (known == shadows_.end() ? select.empty() : known->second == select) return;
+  programs_.clear();
   const std::string name = sqlite::quote_name(table);
   if (known != shadows_.end()) {
     database_.prepare("DROP VIEW temp." + name).run();
@@ -137,6 +138,37 @@ void Connection::set_shadow(const std::string& table, const std::string& select)
   if (select.empty()) return;
   database_.prepare(fmt::format("CREATE TEMP VIEW {} AS {}", name, select)).run();
   shadows_.emplace(table, select);
+}
+
+void Connection::allow_quoted_strings(bool allowed) {
+  if (std::exchange(allows_quoted_strings_, allowed) != allowed) programs_.clear();
+  sqlite3_db_config(database_.handle(), SQLITE_DBCONFIG_DQS_DML, allowed ? 1 : 0, nullptr);
+}
+
+std::shared_ptr<Program> Connection::program_of(const std::string& sql, Planning planning) {
+  if (planning == Planning::kAfresh) return std::make_shared<Program>(read_program(sql));
+  return programs_.find_or_make(sql, [&] {
+    Program program = read_program(sql);
+    program.statement = prepare_untrusted(sql, planning);
+    return program;
+  });
+}
+
+Program Connection::read_program(const std::string& sql) {
+  constexpr int64_t kFirstAttached = 2;
+  constexpr int64_t kComputing = 16;
+  sqlite::Statement steps = prepare_untrusted("EXPLAIN " + sql, Planning::kAfresh);
+  Program program;
+  while (steps.step()) {
+    const std::string_view opcode = steps.text(1);
+    if (opcode == "OpenRead" || opcode == "ReopenIdx") {
+      program.trees.push_back({steps.integer(4) - kFirstAttached, steps.integer(3)});
+    } else if (opcode == "VOpen" && std::ranges::count(json_tables_, steps.text(5)) == 0) {
+      throw reads_catalog();
+    }
+    program.weight += opcode == "Function" || opcode == "AggStep" ? kComputing : 1;
+  }
+  return program;
 }
 
 int Connection::authorize(void* self, int action, const char* /*first*/, const char* second,
@@ -157,14 +189,15 @@ int Connection::authorize(void* self, int action, const char* /*first*/, const c
   return SQLITE_DENY;
 }
 
-sqlite::Statement Connection::prepare_untrusted(std::string_view sql) {
+sqlite::Statement Connection::prepare_untrusted(std::string_view sql, Planning planning) {
+  const auto prepare = planning == Planning::kKept ? sqlite3_prepare : sqlite3_prepare_v2;
   sqlite3_stmt* handle = nullptr;
   const char* rest = nullptr;
   denied_statement_ = false;
   denied_function_.clear();
   is_untrusted_ = true;
-  const int code = sqlite3_prepare_v2(database_.handle(), sql.data(), static_cast<int>(sql.size()),
-                                      &handle, &rest);
+  const int code =
+      prepare(database_.handle(), sql.data(), static_cast<int>(sql.size()), &handle, &rest);
   is_untrusted_ = false;
   sqlite::Statement statement(handle);
   if (!denied_function_.empty()) throw forbidden_function(denied_function_, allowed_functions());
@@ -173,10 +206,6 @@ sqlite::Statement Connection::prepare_untrusted(std::string_view sql) {
   if (handle == nullptr || rest != sql.data() + sql.size())
     throw not_a_select("A second statement");
   return statement;
-}
-
-bool Connection::is_json_table(std::string_view operand) const {
-  return std::ranges::find(json_tables_, operand) != json_tables_.end();
 }
 
 }  // namespace erp_bridge::sql::lite

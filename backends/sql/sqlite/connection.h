@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <unordered_map>
 
-#include "backends/common/deadline.h"
+#include "backends/sql/database.h"
 #include "backends/sql/sqlite/file.h"
 #include "backends/sql/sqlite/functions.h"
 
@@ -11,6 +11,18 @@ namespace erp_bridge::sql::lite {
 
 // The reserved name under which a file is attached.
 std::string schema_of_file(size_t position);
+
+// What SQLite would do to run a query.
+struct Program {
+  struct Tree {
+    int64_t file = 0;  // negative for the connection's own schemas
+    int64_t root_page = 0;
+  };
+
+  std::vector<Tree> trees;                     // the tables and indexes that it opens
+  int64_t weight = 0;                          // in instructions that pass quickly over a value
+  std::optional<sqlite::Statement> statement;  // there from the start if it is kept
+};
 
 // An empty database in memory with the files attached read-only. A table's plain name finds a
 // temporary view first, if there is one: its shadow. Methods throw sqlite::Failure.
@@ -35,11 +47,13 @@ class Connection {
   // An empty `select` removes the shadow.
   void set_shadow(const std::string& table, const std::string& select);
 
-  // For SQL from outside: it can only read, and only call allowed functions.
-  sqlite::Statement prepare_untrusted(std::string_view sql);
+  // Whether a "name" that is no column is a string.
+  void allow_quoted_strings(bool allowed);
 
-  // Whether this operand of a VOpen instruction is json_each or json_tree.
-  bool is_json_table(std::string_view operand) const;
+  // For SQL from outside: it can only read, and only call allowed functions. A statement that is
+  // kept fails rather than take another plan than the one that was checked.
+  std::shared_ptr<Program> program_of(const std::string& sql, Planning planning);
+  sqlite::Statement prepare_untrusted(std::string_view sql, Planning planning);
 
   sqlite::Database& database() { return database_; }
 
@@ -58,6 +72,7 @@ class Connection {
                        const char* schema, const char* view);
   void attach_files();
   size_t read_fingerprint();
+  Program read_program(const std::string& sql);
 
   std::span<const SqliteFile> files_;
   const Deadline* deadline_;
@@ -67,8 +82,10 @@ class Connection {
   std::vector<sqlite::Statement> data_versions_;
   std::optional<sqlite::Statement> begin_;
   std::optional<sqlite::Statement> commit_;
-  std::vector<std::string> json_tables_;
+  std::vector<std::string> json_tables_;  // as operands of VOpen
   std::unordered_map<std::string, std::string> shadows_;
+  Memo<Program> programs_{32};
+  bool allows_quoted_strings_ = true;
   size_t fingerprint_ = 0;
   bool is_sound_ = true;
   bool is_untrusted_ = false;

@@ -19,16 +19,16 @@ class Session final : public Schema {
   explicit Session(Connection& begun) : connection(begun) {}
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  ~Session() override {
-    sqlite3_limit(connection.database().handle(), SQLITE_LIMIT_LENGTH, INT32_MAX);
-    connection.end();
-  }
+  ~Session() override { connection.end(); }
 
   Dialect dialect() const override { return Dialect::kSqlite; }
   std::span<const TableEntry> list() override { return catalog->entries(); }
 
   std::shared_ptr<const Table> find(std::string_view /*schema*/, std::string_view name) override {
-    return catalog->find(name, connection);
+    if (const auto seen = seen_.find(name); seen != seen_.end()) return seen->second;
+    std::shared_ptr<const Table> table = catalog->find(name, connection);
+    if (table) seen_.emplace(name, table);
+    return table;
   }
 
   std::vector<std::optional<RowCount>> count_rows(
@@ -44,6 +44,34 @@ class Session final : public Schema {
 
   Connection& connection;
   std::shared_ptr<Catalog> catalog;
+
+ private:
+  std::map<std::string, std::shared_ptr<const Table>, std::less<>> seen_;
+};
+
+// The bounds on a statement while it runs.
+class Run {
+ public:
+  Run(const GuardedQuery& guarded, Planning planning)
+      : statement_(*guarded.statement), database_(sqlite3_db_handle(statement_.handle())) {
+    sqlite3_limit(database_, SQLITE_LIMIT_LENGTH, guarded.longest_value);
+    if (planning == Planning::kAfresh) return;
+    // A plan for any value cannot use a partial index, and may be far the slower for it.
+    constexpr int kMostInstructions = 2'000'000;
+    sqlite3_stmt_status(statement_.handle(), SQLITE_STMTSTATUS_VM_STEP, 1);
+    sqlite3_progress_handler(database_, kMostInstructions, [](void*) { return 1; }, nullptr);
+  }
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run() {
+    statement_.reset();
+    sqlite3_progress_handler(database_, 0, nullptr, nullptr);
+    sqlite3_limit(database_, SQLITE_LIMIT_LENGTH, INT32_MAX);
+  }
+
+ private:
+  sqlite::Statement& statement_;
+  sqlite3* database_;
 };
 
 Cell cell_of(sqlite3_value* value) {
@@ -76,9 +104,8 @@ void bind_parameters(sqlite::Statement& statement, std::span<const Parameter> pa
   }
 }
 
-Result fetch(GuardedQuery& guarded, const Query& query, const privacy::Policy& policy) {
-  sqlite3_stmt* statement = guarded.statement.handle();
-  sqlite3_limit(sqlite3_db_handle(statement), SQLITE_LIMIT_LENGTH, guarded.longest_value);
+Result fetch(const GuardedQuery& guarded, const Query& query, const privacy::Policy& policy) {
+  sqlite3_stmt* statement = guarded.statement->handle();
   std::vector<std::string_view> names;
   for (int i = 0; i < sqlite3_column_count(statement); ++i) {
     const char* name = sqlite3_column_name(statement, i);
@@ -86,7 +113,7 @@ Result fetch(GuardedQuery& guarded, const Query& query, const privacy::Policy& p
   }
   RowWriter writer(query, policy, names, guarded.usage);
   std::vector<Cell> row(names.size());
-  for (int64_t position = 0; guarded.statement.step(); ++position) {
+  for (int64_t position = 0; guarded.statement->step(); ++position) {
     if (position < query.offset) continue;
     for (int i = 0; Cell& cell : row) cell = cell_of(sqlite3_column_value(statement, i++));
     if (!writer.add(row)) return writer.finish(true);
@@ -115,13 +142,15 @@ class SqliteDatabase final : public Database {
 
   Dialect dialect() const override { return Dialect::kSqlite; }
 
-  Result run(const Query& query, const Access& access, const Deadline& deadline) override {
-    const std::vector<Token> tokens = single_select(query.sql, Dialect::kSqlite);
+  Result run_tokens(Tokens select, const Query& query, Planning planning, const Access& access,
+                    const Deadline& deadline) override {
     Result result;
     in_session(deadline, [&](Session& session) {
       Exposer exposer(session, access);
-      GuardedQuery guarded = guard(tokens, session.connection, *session.catalog, exposer);
-      bind_parameters(guarded.statement, query.parameters);
+      const GuardedQuery guarded =
+          guard(select, planning, session.connection, *session.catalog, exposer);
+      const Run run(guarded, planning);
+      bind_parameters(*guarded.statement, query.parameters);
       result = fetch(guarded, query, access.policy);
     });
     return result;

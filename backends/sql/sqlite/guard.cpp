@@ -43,50 +43,38 @@ std::string shadow_of(const Exposure& exposure, const Catalog& catalog, bool avo
   return avoids_indexes ? select + " NOT INDEXED" : select;
 }
 
-struct Program {
+// The tables that it would read in a protected column's order. Throws Refusal if it opens any that
+// the query does not name.
+std::vector<const Exposure*> check_trees(const Program& program, const Catalog& catalog,
+                                         const Exposer& exposer) {
   std::vector<const Exposure*> read_in_telling_order;
-  int64_t weight = 0;  // in instructions that pass quickly over a value
-};
-
-void note_opened(int64_t database, int64_t root_page, const Catalog& catalog,
-                 const Exposer& exposer, Program& program) {
-  constexpr int64_t kFirstAttached = 2;
-  for (const Exposure& exposure : exposer.touched()) {
-    const Table& table = *exposure.table;
-    const auto index = std::ranges::find(table.indexes, root_page, &Index::root_page);
-    if ((table.id != root_page && index == table.indexes.end()) || !table.off_limits.empty() ||
-        database != kFirstAttached + static_cast<int64_t>(catalog.file_of(table))) {
-      continue;
-    }
-    if (index != table.indexes.end() && exposure.is_telling(*index)) {
-      program.read_in_telling_order.push_back(&exposure);
-    }
-    return;
+  for (const Program::Tree& tree : program.trees) {
+    const auto holds_tree = [&](const Exposure& exposure) {
+      const Table& table = *exposure.table;
+      const auto index = std::ranges::find(table.indexes, tree.root_page, &Index::root_page);
+      if ((table.id != tree.root_page && index == table.indexes.end()) ||
+          !table.off_limits.empty() || tree.file != static_cast<int64_t>(catalog.file_of(table))) {
+        return false;
+      }
+      if (index != table.indexes.end() && exposure.is_telling(*index)) {
+        read_in_telling_order.push_back(&exposure);
+      }
+      return true;
+    };
+    if (std::ranges::none_of(exposer.touched(), holds_tree)) throw reads_catalog();
   }
-  throw reads_catalog();
-}
-
-Program read_program(const std::string& sql, Connection& connection, const Catalog& catalog,
-                     const Exposer& exposer) {
-  constexpr int64_t kComputing = 16;
-  sqlite::Statement steps = connection.prepare_untrusted("EXPLAIN " + sql);
-  Program program;
-  while (steps.step()) {
-    const std::string_view opcode = steps.text(1);
-    if (opcode == "OpenRead" || opcode == "ReopenIdx") {
-      note_opened(steps.integer(4), steps.integer(3), catalog, exposer, program);
-    } else if (opcode == "VOpen" && !connection.is_json_table(steps.text(5))) {
-      throw reads_catalog();
-    }
-    program.weight += opcode == "Function" || opcode == "AggStep" ? kComputing : 1;
-  }
-  return program;
+  return read_in_telling_order;
 }
 
 class Guard {
  public:
-  Guard(Tokens query, Connection& connection, const Catalog& catalog, Exposer& exposer)
-      : query_(query), connection_(connection), catalog_(catalog), exposer_(exposer) {}
+  Guard(Tokens query, Planning planning, Connection& connection, const Catalog& catalog,
+        Exposer& exposer)
+      : query_(query),
+        planning_(planning),
+        connection_(connection),
+        catalog_(catalog),
+        exposer_(exposer) {}
 
   GuardedQuery run() {
     for (size_t i = 0; i < query_.size(); ++i) {
@@ -97,19 +85,22 @@ class Guard {
     }
     for (const Exposure& table : exposer_.touched()) cast_shadow(table, false);
     allow_quoted_strings(false);
-    Program program = compile();
+    const std::vector<const Exposure*> telling = compile();
     Usage usage = check_usage(query_, exposer_);
-    if (!program.read_in_telling_order.empty()) {
+    if (!telling.empty()) {
       for (const Exposure& table : exposer_.touched()) {
-        cast_shadow(table, table.table->is_view ||
-                               std::ranges::count(program.read_in_telling_order, &table) > 0);
+        cast_shadow(table, table.table->is_view || std::ranges::count(telling, &table) > 0);
       }
-      program = compile();
+      compile();
+    }
+    if (!program_->statement) {
+      program_->statement = connection_.prepare_untrusted(sql_, planning_);
     }
     constexpr int64_t kBytesPerRow = int64_t{1} << 31;
     constexpr int64_t kLongestValue = int64_t{64} << 20;
-    return {connection_.prepare_untrusted(sql_), std::move(usage),
-            static_cast<int>(std::min(kBytesPerRow / program.weight, kLongestValue))};
+    return {{program_, &*program_->statement},
+            std::move(usage),
+            static_cast<int>(std::min(kBytesPerRow / program_->weight, kLongestValue))};
   }
 
  private:
@@ -119,15 +110,15 @@ class Guard {
 
   void allow_quoted_strings(bool allowed) {
     allows_quoted_strings_ = allowed;
-    sqlite3_db_config(connection_.database().handle(), SQLITE_DBCONFIG_DQS_DML, allowed ? 1 : 0,
-                      nullptr);
+    connection_.allow_quoted_strings(allowed);
   }
 
-  Program compile() {
+  std::vector<const Exposure*> compile() {
     for (;;) {
       sql_ = with_edits(text_of(query_), all_edits());
       try {
-        return read_program(sql_, connection_, catalog_, exposer_);
+        program_ = connection_.program_of(sql_, planning_);
+        return check_trees(*program_, catalog_, exposer_);
       } catch (const sqlite::Failure& failure) {
         if (failure.code != SQLITE_ERROR) throw;
         repair_or_refuse(failure.what());
@@ -194,19 +185,22 @@ class Guard {
   }
 
   Tokens query_;
+  Planning planning_;
   Connection& connection_;
   const Catalog& catalog_;
   Exposer& exposer_;
   std::vector<Edit> edits_;
   std::set<const Token*> strings_;  // in double quotes
   std::string sql_;
+  std::shared_ptr<Program> program_;
   bool allows_quoted_strings_ = false;
 };
 
 }  // namespace
 
-GuardedQuery guard(Tokens query, Connection& connection, const Catalog& catalog, Exposer& exposer) {
-  return Guard(query, connection, catalog, exposer).run();
+GuardedQuery guard(Tokens query, Planning planning, Connection& connection, const Catalog& catalog,
+                   Exposer& exposer) {
+  return Guard(query, planning, connection, catalog, exposer).run();
 }
 
 }  // namespace erp_bridge::sql::lite

@@ -14,6 +14,10 @@ struct PlainClient : sql::pg::SharedLibrary {
   decltype(&PQexec) execute = reinterpret_cast<decltype(&PQexec)>(symbol("PQexec"));
 };
 
+std::string server() { return variable("TEST_POSTGRES_URL"); }
+
+}  // namespace
+
 sql::pg::Rows on_postgres(const std::string& url, const std::string& statements) {
   static const PlainClient client("libpq.so.5", "libpq5");
   const auto& libpq = sql::pg::libpq();
@@ -26,10 +30,6 @@ sql::pg::Rows on_postgres(const std::string& url, const std::string& statements)
   }
   return rows;
 }
-
-std::string server() { return variable("TEST_POSTGRES_URL"); }
-
-}  // namespace
 
 ScratchDatabase::ScratchDatabase(Dialect dialect) : dialect_(dialect), url_(folder_ / "test.db") {
   if (dialect == Dialect::kSqlite) return;

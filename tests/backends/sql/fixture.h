@@ -11,6 +11,9 @@ namespace erp_bridge::test {
 
 using sql::Dialect;
 
+// On a connection of its own, which may write.
+sql::pg::Rows on_postgres(const std::string& url, const std::string& statements);
+
 // A database of a test's own, which the test can change behind the bridge's back.
 class ScratchDatabase {
  public:

@@ -228,10 +228,13 @@ TEST_P(Guard, HasAReadOnlyDatabaseBeneathIt) {
   if (is_postgres()) {
     sql::pg::Connection connection(sql::DatabaseUrl::parse(database().url()), deadline);
     for (const char* sql : {"DELETE FROM orders", "CREATE TABLE t ()"}) {
-      sql::pg::Transaction transaction(connection, deadline);
-      transaction.add(sql);
-      transaction.send();
-      EXPECT_TRUE(has(message_of<sql::pg::ServerError>([&] { transaction.next(); }), "read-only"));
+      for (const auto planning : {sql::Planning::kAfresh, sql::Planning::kKept}) {
+        sql::pg::Transaction transaction(connection, deadline, planning);
+        transaction.add(sql);
+        transaction.send();
+        EXPECT_TRUE(
+            has(message_of<sql::pg::ServerError>([&] { transaction.next(); }), "read-only"));
+      }
     }
     return;
   }
@@ -310,7 +313,11 @@ TEST_P(Guard, AnswersAlikeWhateverTheMasksHide) {
     start();
     std::vector<std::string> all;
     all.reserve(queries.size());
-    for (const std::string& sql : queries) all.push_back(answer_to(bridge(), sql));
+    for (const std::string& sql : queries) {
+      // The second time, its plan is kept.
+      all.push_back(answer_to(bridge(), sql));
+      all.back() += answer_to(bridge(), sql);
+    }
     return all;
   };
   const std::vector<std::string> one = answers();
