@@ -42,21 +42,25 @@ size_t write_special(std::string_view in, char*& out) {
 }  // namespace
 
 JsonWriter& JsonWriter::string(std::string_view text) {
-  raw("\"");
   constexpr size_t kStep = 256;
-  std::array<char, kStep * 6> buffer;
-  for (size_t at = 0; at < text.size();) {
-    char* out = buffer.data();
+  std::array<char, kStep * 6 + 2> buffer;  // with both quotes
+  char* out = buffer.data();
+  separate();
+  *out++ = '"';
+  for (size_t at = 0;; out = buffer.data()) {
     for (const size_t end = std::min(text.size(), at + kStep); at < end;) {
-      if (kStandsForItself[static_cast<unsigned char>(text[at])]) {
-        *out++ = text[at++];
+      const char c = text[at];
+      if (kStandsForItself[static_cast<unsigned char>(c)]) {
+        *out++ = c;
+        ++at;
       } else {
         at += write_special(text.substr(at), out);
       }
     }
+    if (at == text.size()) *out++ = '"';
     text_.append(buffer.data(), static_cast<size_t>(out - buffer.data()));
+    if (at == text.size()) return *this;
   }
-  return append('"');
 }
 
 JsonWriter& JsonWriter::integer(int64_t value) {

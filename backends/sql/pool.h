@@ -9,24 +9,32 @@
 
 namespace erp_bridge::sql {
 
-// Lends at most `size` connections at a time, the most recently used first, so that no more are
-// open than the load needs. One is kept for the next caller only if it `is_reusable()`.
+struct PoolSize {
+  size_t usual = 0;  // more are lent only while those are held for long, and are not kept
+  size_t most = 0;
+};
+
+// Lends the most recently used connection first, so that no more are open than the load needs.
+// One is kept for the next caller only if it `is_reusable()`.
 template <class Connection>
 class Pool {
  public:
-  explicit Pool(size_t size) : free_places_(size) {}
+  explicit Pool(PoolSize size) : size_(size) {}
 
   class Lease {
    public:
     // Waits for a place.
     Lease(Pool& pool, const Deadline& deadline) : pool_(pool) {
-      constexpr std::chrono::milliseconds kBetweenChecks(20);
+      constexpr std::chrono::milliseconds kLong(20);
       std::unique_lock lock(pool.mutex_);
-      while (pool.free_places_ == 0) {
+      while (pool.lent_ >= pool.size_.usual && pool.idle_.empty()) {
         deadline.check(kAwaited);
-        pool.returned_.wait_for(lock, kBetweenChecks);
+        const size_t returns_before = pool.returns_;
+        const bool is_quiet = pool.returned_.wait_for(lock, kLong) == std::cv_status::timeout &&
+                              pool.returns_ == returns_before;
+        if (is_quiet && pool.lent_ < pool.size_.most) break;
       }
-      --pool.free_places_;
+      ++pool.lent_;
       if (pool.idle_.empty()) return;
       connection = std::move(pool.idle_.back());
       pool.idle_.pop_back();
@@ -37,8 +45,11 @@ class Pool {
     ~Lease() {
       if (connection && !connection->is_reusable()) connection.reset();
       const std::lock_guard lock(pool_.mutex_);
-      if (connection) pool_.idle_.push_back(std::move(connection));
-      ++pool_.free_places_;
+      if (connection && pool_.idle_.size() < pool_.size_.usual) {
+        pool_.idle_.push_back(std::move(connection));
+      }
+      --pool_.lent_;
+      ++pool_.returns_;
       pool_.returned_.notify_one();
     }
 
@@ -49,10 +60,12 @@ class Pool {
   };
 
  private:
-  std::mutex mutex_;
+  const PoolSize size_;
+  std::mutex mutex_;  // guards all below
   std::condition_variable returned_;
-  size_t free_places_;                             // guarded by mutex_
-  std::vector<std::unique_ptr<Connection>> idle_;  // guarded by mutex_
+  size_t lent_ = 0;
+  size_t returns_ = 0;
+  std::vector<std::unique_ptr<Connection>> idle_;
 };
 
 }  // namespace erp_bridge::sql

@@ -1,6 +1,6 @@
 #include "backends/sql/rows.h"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <array>
 #include <charconv>
@@ -57,16 +57,17 @@ void write_real(JsonWriter& out, double value) {
     return;
   }
   std::array<char, 32> digits;
-  out.raw({digits.data(), fmt::format_to(digits.data(), "{}", value)});
+  out.raw({digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), value)});
 }
 
-// A contact detail has an @ or many digits. Dates have those too, and are too common to search.
+// A contact detail has an @ or many digits. Dates and masks have those too, and are too common to
+// search.
 bool may_hold_detail(std::string_view text) {
   constexpr size_t kFewestDigits = 7;
   constexpr size_t kLongestTimestamp = 19;
   size_t digits = 0;
-  for (const char c : text) {
-    if (c == '@') return true;
+  for (const char& c : text) {
+    if (c == '@' && !std::string_view(text.data(), &c).ends_with("***")) return true;
     if (is_digit(c)) ++digits;
   }
   if (digits < kFewestDigits) return false;

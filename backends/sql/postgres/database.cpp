@@ -134,7 +134,7 @@ class PostgresDatabase final : public Database {
 
   DatabaseUrl url_;
   Catalog catalog_;
-  Pool<Connection> pool_{kMostConnections};
+  Pool<Connection> pool_{{kMostConnections, kMostConnections}};
 };
 
 }  // namespace

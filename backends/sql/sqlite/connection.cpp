@@ -73,6 +73,13 @@ void Connection::attach_files() {
   }
 }
 
+void Connection::set_cache_size(size_t bytes) {
+  for (size_t i = 0; i < files_.size(); ++i) {
+    database_.execute(
+        fmt::format("PRAGMA {}.cache_size = -{}", schema_of_file(i), bytes / files_.size() / 1024));
+  }
+}
+
 Connection::FileState Connection::state_of(const SqliteFile& file) {
   if (file.in_memory) return {};
   struct stat status{};

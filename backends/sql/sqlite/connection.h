@@ -31,6 +31,8 @@ class Connection {
   // `files` must outlive it.
   explicit Connection(std::span<const SqliteFile> files, const Deadline& deadline);
 
+  void set_cache_size(size_t bytes);  // for all the files together
+
   enum class Change { kNone, kData, kSchema };
 
   // Holds the files still until end(), and says what has changed in them since the last time.

@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <thread>
+
 #include "backends/sql/pool.h"
 #include "backends/sql/refusals.h"
 #include "backends/sql/sqlite/guard.h"
@@ -12,6 +14,13 @@ namespace lite {
 namespace {
 
 constexpr size_t kMostConnections = 16;
+
+// More connections than cores would only split the page cache between them.
+size_t usual_connections() {
+  return std::clamp<size_t>(std::thread::hardware_concurrency(), 2, kMostConnections);
+}
+
+size_t cache_bytes() { return std::max<size_t>((16 << 20) / usual_connections(), 2 << 20); }
 
 // One call's unchanging view of the files.
 class Session final : public Schema {
@@ -196,6 +205,7 @@ class SqliteDatabase final : public Database {
       if (!connection) {
         deadline.check(kAwaited);
         connection = std::make_unique<Connection>(files_, deadline);
+        connection->set_cache_size(cache_bytes());
       }
       const Connection::Change change = connection->begin(deadline);
       if (change != Connection::Change::kSchema) return change;
@@ -211,7 +221,7 @@ class SqliteDatabase final : public Database {
   }
 
   std::vector<SqliteFile> files_;
-  Pool<Connection> pool_{kMostConnections};
+  Pool<Connection> pool_{{usual_connections(), kMostConnections}};
   std::mutex mutex_;
   std::shared_ptr<Catalog> catalog_;  // guarded by mutex_
 };
