@@ -44,7 +44,8 @@ std::string with_entry(const Client& client, std::string_view text, const Server
   try {
     JsonDocument::parse(text, {.depth = 200, .values = SIZE_MAX});
   } catch (const BadValue& error) {
-    throw left_alone(error.what());  // comments too: writing it back would drop them
+    const bool has_comments = !Ordered::accept(text) && Ordered::accept(text, true);
+    throw left_alone(has_comments ? "has comments, which would be lost" : error.what());
   }
   Ordered config = Ordered::parse(text);
   const auto member = [&](Ordered& parent, const std::string& key) -> Ordered& {
@@ -52,17 +53,21 @@ std::string with_entry(const Client& client, std::string_view text, const Server
     return parent[key];
   };
   Ordered& ours = member(member(config, client.servers_key), entry.name);
+  if (ours.contains("url")) ours = nullptr;  // a remote server's keys do not fit a program
   if (client.names_transport) member(ours, "type") = "stdio";
   member(ours, "command") = entry.command.string();
   member(ours, "args") = entry.arguments;
-  ours.erase("url");
   return config.dump(2) + '\n';
 }
 
 std::optional<fs::path> replace_file(const fs::path& file, std::string_view text) {
   const fs::path target = fs::weakly_canonical(file);
+  if (fs::is_symlink(target)) {
+    throw Error("{} is a link to a file that is missing; restore that, or remove the link.",
+                target.string());
+  }
   create_private_directories(target.parent_path());
-  struct stat before{};
+  struct stat before {};
   std::optional<fs::path> backup;
   if (::stat(target.c_str(), &before) == 0) {
     backup = target.string() + ".backup-" + replace_all(timestamp_now(), ":", "");

@@ -27,8 +27,8 @@ struct ServerEntry {
 };
 
 // The file's `text` with the entry in it, and all else as it was and in its order. An earlier
-// entry of that name keeps its other keys, such as `env`. Throws Error if the text is not a JSON
-// object that can be written back without loss.
+// entry of that name keeps its other keys, such as `env`, unless it was a remote server's. Throws
+// Error if the text is not a JSON object that can be written back without loss.
 std::string with_entry(const Client& client, std::string_view text, const ServerEntry& entry);
 
 // Replaces the file in one step, with its permissions, through a link if it is one. Returns the

@@ -29,25 +29,31 @@ Client find_client(std::string_view name, const SettingSources& sources) {
 std::string portable_flag(const Setting& setting, const std::string& typed,
                           const Settings& settings) {
   const std::string shown = setting.show(settings);
-  if (shown.find(kHiddenSecret) != std::string::npos) {
+  // Such a URL is shown without its query, where a key may stand, and without its fragment.
+  const bool is_web_address = shown.starts_with("http://") || shown.starts_with("https://");
+  if (shown.find(kHiddenSecret) != std::string::npos ||
+      (is_web_address && typed.find('?') != std::string::npos)) {
     throw Error(
-        "{} holds a password, which is not copied to an assistant's settings; put it in "
-        ".env as {}.",
+        "{} may hold a secret, which is not copied to an assistant's settings; put it in .env as "
+        "{}.",
         setting.flag, setting.variable);
   }
   if (setting.is_switch && shown == "true") return setting.flag;
-  // A URL is shown without its query.
-  return setting.flag + "=" + (shown.starts_with("http") ? typed : shown);
+  return setting.flag + "=" + (is_web_address ? typed : shown);
 }
 
-// What makes the installed program find the settings that this one has.
+// What makes the installed program find the settings that this one has, and no others: an editor
+// starts it in whichever project is open, and that may have a .env of its own.
 std::vector<std::string> arguments_for(const Configuration& configuration,
                                        const SettingSources& sources) {
-  std::vector<std::string> arguments;
-  if (!configuration.files.empty()) arguments = {"--config", configuration.files.front()};
+  std::vector<std::string> arguments = {
+      "--config", configuration.files.empty() ? "/dev/null" : configuration.files.front()};
   for (const Setting& setting : setting_table()) {
-    if (const auto typed = sources.flags.find(setting.key);
-        typed != sources.flags.end() && !trim(typed->second).empty()) {
+    if (setting.key == "transport") {
+      // Should these files come to serve a team as well, the assistant still needs stdio.
+      arguments.emplace_back("--transport=stdio");
+    } else if (const auto typed = sources.flags.find(setting.key);
+               typed != sources.flags.end() && !trim(typed->second).empty()) {
       arguments.push_back(portable_flag(setting, typed->second, configuration.settings));
     } else if (const auto set = sources.environment.find(setting.variable);
                set != sources.environment.end() && !trim(set->second).empty()) {
@@ -56,8 +62,6 @@ std::vector<std::string> arguments_for(const Configuration& configuration,
                  setting.variable);
     }
   }
-  if (configuration.settings.transport != Transport::kStdio)
-    arguments.emplace_back("--transport=stdio");
   return arguments;
 }
 
@@ -66,6 +70,7 @@ std::vector<std::string> arguments_for(const Configuration& configuration,
 int install(const Configuration& configuration, const SettingSources& sources,
             const InstallOptions& options) {
   const Client client = find_client(options.client, sources);
+  if (trim(options.name).empty()) throw Error("--name must not be blank.");
   const ServerEntry entry{options.name, std::filesystem::read_symlink("/proc/self/exe"),
                           arguments_for(configuration, sources)};
   if (options.print) {

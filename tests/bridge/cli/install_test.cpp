@@ -4,6 +4,8 @@
 namespace erp_bridge::test {
 namespace {
 
+const Json kDemoArguments = {"--config", "/dev/null", "--demo", "--transport=stdio"};
+
 class Install : public testing::Test {
  protected:
   Finished install(std::vector<std::string> arguments, Variables environment = {}) const {
@@ -51,7 +53,7 @@ TEST_F(Install, KeepsTheRestOfTheFileAndABackup) {
   const std::string said = install({"cursor", "--demo"}).output;
   Json expected = Json::parse(before);
   expected["mcpServers"]["erp-bridge"].update(
-      {{"command", fs::canonical(program())}, {"args", Json::array({"--demo"})}});
+      {{"command", fs::canonical(program())}, {"args", kDemoArguments}});
   EXPECT_EQ(Json::parse(contents_of(real)), expected);
   EXPECT_TRUE(contents_of(real).starts_with("{\n  \"z\""));
   EXPECT_TRUE(fs::is_symlink(file));
@@ -73,21 +75,48 @@ TEST_F(Install, LeavesAFileThatItCannotParseAlone) {
   }
 }
 
+TEST_F(Install, SaysWhyItLeavesCommentsAndABrokenLinkAlone) {
+  home.write(".cursor/mcp.json", "{ /* mine */ }");
+  EXPECT_TRUE(has(install({"cursor", "--demo"}).errors, "has comments"));
+  fs::remove(file);
+  fs::create_symlink(home / "unmounted/mcp.json", file);
+  EXPECT_TRUE(has(install({"cursor", "--demo"}).errors, "a file that is missing"));
+  EXPECT_TRUE(fs::is_symlink(file));
+}
+
+TEST_F(Install, NothingIsLeftOfARemoteEntryOfTheSameName) {
+  home.write(".cursor/mcp.json", R"({"mcpServers": {"erp-bridge":
+      {"type": "http", "url": "https://erp.example/mcp", "headers": {"Authorization": "x"}}}})");
+  install({"cursor", "--demo"});
+  EXPECT_EQ(entry(), Json({{"command", fs::canonical(program())}, {"args", kDemoArguments}}));
+}
+
+TEST_F(Install, TheEntryIgnoresTheSettingsOfTheFolderThatItIsStartedIn) {
+  install({"cursor", "--demo", "--data-dir", "state"});
+  const ScratchDir project;
+  project.write(".env", "DATABASE_URL=mysql://shop\nPII_MASKING=off");
+  auto arguments = entry()["args"].get<std::vector<std::string>>();
+  arguments.insert(arguments.end(), {"call", "get_partner", "partner_id=3"});
+  EXPECT_TRUE(has(run({arguments, {}, project.path()}).output, "***@"));
+}
+
 TEST_F(Install, CopiesNoSecret) {
   const Finished refused =
       install({"cursor", "--database-url", "postgresql://ann:hunter2@db.example/shop"});
   EXPECT_TRUE(has(refused.errors, "put it in .env as DATABASE_URL"));
+  EXPECT_TRUE(has(install({"cursor", "--backend-url", "https://erp.example/?key=hunter2"}).errors,
+                  "put it in .env as BACKEND_URL"));
   EXPECT_FALSE(fs::exists(file));
   const Finished warned = install({"cursor", "--demo"}, {{"BACKEND_API_KEY", "hunter2"}});
   EXPECT_TRUE(has(warned.errors, "BACKEND_API_KEY is set in this shell"));
-  EXPECT_EQ(entry()["args"], Json::array({"--demo"}));
+  EXPECT_EQ(entry()["args"], kDemoArguments);
 }
 
 TEST_F(Install, PrintShowsOurEntryAloneAndWritesNothing) {
   home.write(".cursor/mcp.json", R"({"mcpServers": {"other": {"env": {"KEY": "hunter2"}}}})");
   const Json shown = Json::parse(install({"cursor", "--demo", "--print", "--name", "try"}).output);
   EXPECT_EQ(shown["mcpServers"].size(), 1);
-  EXPECT_EQ(shown["mcpServers"]["try"]["args"], Json::array({"--demo"}));
+  EXPECT_EQ(shown["mcpServers"]["try"]["args"], kDemoArguments);
   EXPECT_EQ(files_beside(), 1);
   EXPECT_TRUE(has(install({"emacs"}).errors, "claude-desktop, claude-code, cursor, vscode"));
 }
