@@ -30,6 +30,7 @@ tasks::Task create_task(tasks::Store& store, const Context& context, const tasks
 }
 
 TaskList list_tasks(tasks::Store& store, const Context& context, const tasks::TaskQuery& args) {
+  tasks::check_filter(args, context.privacy);
   tasks::TaskQuery query = args;
   query.limit = context.page_size(args.limit);
   tasks::TaskSlice slice = store.list(query);
@@ -83,8 +84,8 @@ std::optional<Family> task_family(const Settings& settings) {
             std::vector<Finding> findings = {
                 {Finding::Level::kOk,
                  fmt::format("{} tasks in {}.", store->list({.limit = 1}).total, store->shown())}};
-            for (const char* column : {"title", "description", "assignee"}) {
-              const privacy::Treatment treatment = policy.decide({"tasks", column}).treatment;
+            for (const std::string_view column : tasks::kTextColumns) {
+              const privacy::Treatment treatment = tasks::treatment_of(column, policy);
               if (treatment == privacy::Treatment::kShown) continue;
               findings.push_back(
                   {Finding::Level::kNote, fmt::format("tasks.{} is {}: named in PII_COLUMNS",

@@ -67,6 +67,18 @@ TEST_F(TaskTools, MaskTextOnTheWayOutAndKeepTheAssigneeUsable) {
   EXPECT_EQ(other["assignee"], "***");
 }
 
+TEST_F(TaskTools, AProtectedColleagueIsNeitherShownNorFoundByTrying) {
+  for (const std::string mode : {"on", "strict"}) {
+    Bridge bridge(settings(
+        {{"PII_MASKING", mode}, {"PII_COLUMNS", "tasks.assignee,tasks.created_by,updated_by"}}));
+    bridge.call("create_task", {{"title", "Call"}, {"assignee", "Mia"}});
+    const std::string page = bridge.call("list_tasks", {{"assignee", " "}}).dump();
+    EXPECT_TRUE(has(page, "Call"));
+    EXPECT_FALSE(has(page, "Mia") || has(page, "local-stdio"));
+    EXPECT_TRUE(has(bridge.error_of("list_tasks", {{"assignee", "Mia"}}), "cannot be filtered"));
+  }
+}
+
 TEST_F(TaskTools, ALongTaskDoesNotBlockTheList) {
   Bridge bridge(settings({{"MAX_RESULT_BYTES", "1000"}}));
   bridge.call("create_task", {{"title", "short"}});
