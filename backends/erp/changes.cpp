@@ -19,7 +19,9 @@ void check_size(std::string_view name, const Decimal& number) {
 }
 
 void check_text(std::string_view name, std::string_view text) {
-  if (text.find("***") != std::string_view::npos ||
+  // An assistant may retype a mask with fewer stars, or escape them as in Markdown.
+  const std::string_view stars = name == "email" || name == "phone" ? "*" : "**";
+  if (replace_all(text, "\\", "").find(stars) != std::string::npos ||
       text.find(kHiddenSecret) != std::string_view::npos) {
     throw BadValue("'{}' is a masked value; leave it out to keep it, or ask the user for it", name);
   }

@@ -91,6 +91,12 @@ TEST_P(Writes, BadInputIsRefusedByName) {
     EXPECT_TRUE(has(bridge.error_of("update_partner", {{"partner_id", 3}, {field, shown[field]}}),
                     "masked value"));
   }
+  for (const auto& [field, retyped] :
+       Variables{{"email", "a*@herons.example"}, {"phone", "*67"}, {"name", R"(M\*\*\*)"}}) {
+    EXPECT_TRUE(has(bridge.error_of("update_partner", {{"partner_id", 3}, {field, retyped}}),
+                    "masked value"));
+  }
+  bridge.call("update_partner", {{"partner_id", 3}, {"name", "A*B*C Trading"}});
   EXPECT_TRUE(has(bridge.error_of("update_partner", {{"partner_id", 3}}), "at least one"));
   for (const char* field : {"email", "phone", "country"}) {
     EXPECT_TRUE(
