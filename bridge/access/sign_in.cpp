@@ -1,5 +1,6 @@
 #include "bridge/access/sign_in.h"
 
+#include <algorithm>
 #include <set>
 
 #include "backends/common/text.h"
@@ -13,6 +14,15 @@ JsonView find_claim(JsonView claims, std::string_view name) {
   if (claims[name].exists()) return claims[name];
   for (const std::string_view step : split(name, '.')) claims = claims[step];
   return claims;
+}
+
+// Capitals in an address must not take its owner out of their role.
+std::string as_listed(const std::string& email, const std::map<std::string, UserEntry>& users) {
+  if (users.contains(email)) return email;
+  const std::string lower = ascii_lower(email);
+  const auto listed = std::ranges::find_if(
+      users, [&](const auto& user) { return ascii_lower(user.first) == lower; });
+  return listed != users.end() ? listed->first : email;
 }
 
 void check_role(const std::string& user, const std::string& role, const Roles& roles) {
@@ -60,13 +70,16 @@ Caller SignIn::caller_of(std::string_view token) const {
 
 Caller SignIn::oauth_caller(JsonView claims) const {
   const OAuthOptions& oauth = *options_.oauth;
-  const std::string name(find_claim(claims, oauth.user_claim).string_or_empty());
+  std::string name(find_claim(claims, oauth.user_claim).string_or_empty());
   if (name.empty() || name == kLocalUser || name == kAnonymousUser) {
     throw Refusal("The token names no user in the claim that OAUTH_USER_CLAIM gives.");
   }
-  if (oauth.user_claim == "email" && claims["email_verified"].exists() &&
-      claims["email_verified"].dump() != "true") {
-    throw Refusal("The token's email address is not verified.");
+  if (oauth.user_claim == "email") {
+    const JsonView verified = claims["email_verified"];
+    if (verified.exists() && verified.dump() != "true" && verified.string_or_empty() != "true") {
+      throw Refusal("The token's email address is not verified.");
+    }
+    name = as_listed(name, options_.users);
   }
   const Role* role =
       role_of(name, oauth.role_claim.empty() ? JsonView() : find_claim(claims, oauth.role_claim));

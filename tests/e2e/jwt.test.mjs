@@ -122,6 +122,7 @@ test('a role comes from the settings or from a claim', async (t) => {
   const answer = async (email, roles, more) => (await callWith(url, token({ email, realm: { roles }, ...more }))).text();
   assert.match(await answer('bo@example.com', ['other', 'sales']), /"email\\":\\"\w[^*]+@/);
   assert.match(await answer('maria@example.com', ['sales']), /'stock' does not grant/);
+  assert.match(await answer('Maria@Example.com', ['sales'], { email_verified: 'true' }), /'stock' does not grant/);
   assert.match(await answer('bo@example.com', ['sales', 'stock']), /several roles/);
   assert.match(await answer('bo@example.com', ['sales'], { email_verified: false }), /not verified/);
   assert.match(await answer('bo@example.com', ['other']), /no role here/);
