@@ -2,6 +2,7 @@
 
 #include "backends/common/text.h"
 #include "bridge/access/hosts.h"
+#include "bridge/tools/catalog.h"
 
 namespace erp_bridge::http {
 namespace {
@@ -30,15 +31,34 @@ std::optional<OAuthOptions> oauth_options(const Settings& settings) {
   };
 }
 
-void warn_of_unknown_tools(const Pipeline& pipeline, std::vector<std::string>& warnings) {
-  const std::vector<std::string_view> tools = pipeline.tool_names(local_caller());
-  for (const auto& [name, role] : pipeline.roles()) {
-    for (const std::string& tool : role.grants().tools) {
-      if (tool == kAll || std::ranges::count(tools, tool) > 0) continue;
+// Of the tools that a role names, those that its holders will not get.
+void warn_of_idle_grants(const Role& role, const std::vector<ToolInfo>& offered,
+                         std::vector<std::string>& warnings) {
+  std::vector<std::string_view> known;
+  known.reserve(offered.size());
+  for (const ToolInfo& tool : offered) known.push_back(tool.name);
+  for (const std::string& name : role.grants().tools) {
+    if (name == kAll) continue;
+    const auto tool = std::ranges::find(offered, name, &ToolInfo::name);
+    if (tool == offered.end()) {
       warnings.push_back(fmt::format("The role '{}' grants '{}', which is not a tool on offer.{}",
-                                     name, excerpt(tool), did_you_mean(tool, tools)));
+                                     role.name(), excerpt(name), did_you_mean(name, known)));
+      continue;
     }
+    std::vector<std::string> lacking = tool->tables;
+    std::erase_if(lacking, std::bind_front(&Role::grants_table, &role));
+    if (lacking.empty()) continue;
+    warnings.push_back(fmt::format("The role '{}' gets '{}' only once its `tables` has {}.",
+                                   role.name(), name, join(lacking)));
   }
+}
+
+std::vector<ToolInfo> tools_on_offer(const Settings& settings) {
+  std::vector<ToolInfo> tools;
+  for (Family& family : configured_families(settings)) {
+    for (Tool& tool : family.tools) tools.push_back(std::move(tool.info));
+  }
+  return tools;
 }
 
 }  // namespace
@@ -73,8 +93,10 @@ std::vector<std::string> team_warnings(const Settings& settings, const Pipeline&
         "Tokens and data cross the network unencrypted; set TLS_CERT_FILE and TLS_KEY_FILE, or "
         "put a proxy with TLS in front and name it in PUBLIC_URL.");
   }
-  warn_of_unknown_tools(pipeline, warnings);
-  if (settings.roles.empty() || pipeline.roles().contains(SignIn::kDefaultRole)) return warnings;
+  if (settings.roles.empty()) return warnings;
+  const std::vector<ToolInfo> offered = tools_on_offer(settings);
+  for (const auto& [name, role] : pipeline.roles()) warn_of_idle_grants(role, offered, warnings);
+  if (pipeline.roles().contains(SignIn::kDefaultRole)) return warnings;
   for (const UserToken& entry : split_tokens(settings.mcp_api_tokens)) {
     const auto user = settings.users.find(entry.user);
     if (user != settings.users.end() && user->second.role) continue;

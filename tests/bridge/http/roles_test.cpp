@@ -140,7 +140,8 @@ TEST(Roles, AMintedTokenWorksAsPrinted) {
 }
 
 TEST(Roles, FaultsInTheSettingsAreNamed) {
-  const std::string roles = "roles: {sales: {tools: [get_partnr]}}\n";
+  const std::string roles =
+      "roles: {sales: {tools: [get_partnr, late_orders], tables: [erp_orders]}}\n";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {roles + "users: {sam: {role: salse}}", "Did you mean 'sales'?"},
       {roles + "users: {smam: {role: sales}}", "MCP_API_TOKENS has no such name"},
@@ -156,6 +157,7 @@ TEST(Roles, FaultsInTheSettingsAreNamed) {
   }
   const std::string warnings = HttpBridge(demo_with({"sam"}), roles).process().errors();
   EXPECT_TRUE(has(warnings, "Did you mean 'get_partner'?"));
+  EXPECT_TRUE(has(warnings, "gets 'late_orders' only once its `tables` has erp_partners."));
   EXPECT_TRUE(has(warnings, "'sam' in MCP_API_TOKENS has no role"));
 }
 
