@@ -1,11 +1,10 @@
 #include <algorithm>
 
+#include "backends/common/json_reader.h"
 #include "backends/common/text.h"
 #include "bridge/access/audit_search.h"
 #include "bridge/cli/commands.h"
 #include "bridge/cli/table.h"
-
-#include "backends/common/json_reader.h"
 
 namespace erp_bridge::cli {
 namespace {
@@ -55,7 +54,13 @@ int audit(const Settings& settings, const AuditCommandOptions& options) {
   });
   std::ranges::reverse(lines);
 
-  if (options.json) {
+  // Or else the wrong folder would read as "nothing happened".
+  if (lines.empty() && !std::filesystem::exists(settings.audit_log)) {
+    fmt::print(stderr,
+               "There is no {} yet. To read a server's log, give the same --config and "
+               "--data-dir as it has.\n",
+               settings.audit_log.string());
+  } else if (options.json) {
     for (const std::string& line : lines) fmt::print("{}\n", line);
   } else if (lines.empty()) {
     fmt::print("No line of {} matches.\n", settings.audit_log.string());

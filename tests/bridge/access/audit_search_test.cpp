@@ -88,6 +88,7 @@ TEST(AuditCommand, FiltersAcrossRotatedFiles) {
   EXPECT_TRUE(has(table.output, "2027-01-02T09:00:00.000Z  bob"));
   EXPECT_FALSE(has(table.output, "\x1b") || has(table.output, "2027-01-01"));
   EXPECT_TRUE(has(table.errors, "newest 3") && has(table.errors, "Damaged lines passed over: 1"));
+  EXPECT_TRUE(has(audit({"--audit-log", folder / "elsewhere.jsonl"}).errors, "There is no"));
 }
 
 }  // namespace
