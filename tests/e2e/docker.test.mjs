@@ -28,7 +28,7 @@ test('the compose file gives a bridge that reads the shop and keeps tasks', { sk
   const command = JSON.parse(readFileSync(pathOf('Dockerfile'), 'utf8').match(/^CMD (.*)$/m)[1]);
   const [folder, port] = [scratchFolder(t), await freePort()];
   const onLoopback = command.map((word) => (word === '0.0.0.0' ? '127.0.0.1' : word));
-  await start(t, port, program, onLoopback, { cwd: folder, env: { ...bridge, DATA_DIR: folder, PORT: port } });
+  await start(t, port, program, [...onLoopback, '--port', port], { cwd: folder, env: { ...bridge, DATA_DIR: folder } });
   const call = async (tool, args) => {
     const { result } = await (await callWith(`http://127.0.0.1:${port}/mcp`, secrets.BRIDGE_TOKEN, tool, args)).json();
     assert.equal(result.isError, false, result.content[0].text);

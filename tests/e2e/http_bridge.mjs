@@ -20,12 +20,12 @@ export async function freePort() {
 }
 
 // The demo, until the test ends. It must then stop cleanly.
-export async function serve(t, env = {}, yaml = '') {
+export async function serve(t, env = {}, yaml = '', port = 0) {
   const folder = scratchFolder(t);
   writeFileSync(join(folder, 'erp-bridge.yaml'), yaml);
-  const child = spawn(program, ['--demo', '--transport', 'http'], {
+  const child = spawn(program, ['--demo', '--transport', 'http', '--port', port], {
     cwd: folder,
-    env: { DATA_DIR: folder, PORT: 0, ...env },
+    env: { DATA_DIR: folder, ...env },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const exit = once(child, 'exit');

@@ -79,7 +79,7 @@ async function signIn(url, login, { make } = clients[0]) {
 test('OAuth', { skip: needsNode22 }, async (t) => {
   const provider = await startProvider(t);
   const port = await freePort();
-  const bridge = await serve(t, { PORT: port, PUBLIC_URL: `http://127.0.0.1:${port}`, OAUTH_ISSUER: provider.issuer });
+  const bridge = await serve(t, { PUBLIC_URL: `http://127.0.0.1:${port}`, OAUTH_ISSUER: provider.issuer }, '', port);
 
   const assertRefused = async (token, reason) => {
     const response = await callWith(bridge.url, token);

@@ -28,8 +28,8 @@ async function startReplicas(t) {
   while (replicas.length < 2) {
     const [folder, port] = [scratchFolder(t), await freePort()];
     writeFileSync(join(folder, 'erp-bridge.yaml'), `roles:\n  clerk: {tools: [all, create_invoice]}\nusers:\n${users.join('\n')}\n`);
-    const env = { DATA_DIR: folder, PORT: port, RATE_LIMIT: 0, BACKEND_URL: `http://127.0.0.1:${erp}`, STATE_URL: `${postgres}/${database}` };
-    const child = await start(t, port, program, ['--transport', 'http', '--allow-write'], { cwd: folder, env });
+    const env = { DATA_DIR: folder, RATE_LIMIT: 0, BACKEND_URL: `http://127.0.0.1:${erp}`, STATE_URL: `${postgres}/${database}` };
+    const child = await start(t, port, program, ['--transport', 'http', '--port', port, '--allow-write'], { cwd: folder, env });
     replicas.push({ child, folder, port, url: `http://127.0.0.1:${port}/mcp` });
   }
   return replicas;
