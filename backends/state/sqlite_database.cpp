@@ -9,6 +9,9 @@
 namespace erp_bridge::state {
 namespace {
 
+constexpr std::chrono::seconds kLongestQueue{10};
+constexpr std::string_view kWhenBusy = "another program is holding it; close that, and try again";
+
 // Writes to a file that has been deleted or replaced would succeed, and be lost.
 bool has_moved(const sqlite::Database& database) {
   int moved = 0;
@@ -55,7 +58,11 @@ class SqliteDatabase final : public Database {
 
   void transact(Access access, const std::function<void(Transaction&)>& work) override {
     auto& [mutex, connection] = access == Access::kWrite ? writer_ : reader_;
-    const std::lock_guard lock(mutex);
+    // Each caller ahead may wait its full time for another process, so the queue has a limit too.
+    const std::unique_lock lock(mutex, std::chrono::system_clock::now() + kLongestQueue);
+    if (!lock) {
+      throw Error("Cannot use {} {} (it is busy): {}.", schema_.title, shown(), kWhenBusy);
+    }
     try {
       if (!connection || has_moved(connection->database)) connection.emplace(file_, schema_);
       connection->run(access == Access::kWrite ? "BEGIN IMMEDIATE" : "BEGIN", {});
@@ -76,7 +83,7 @@ class SqliteDatabase final : public Database {
 
  private:
   struct Lane {
-    std::mutex mutex;
+    std::timed_mutex mutex;
     std::optional<Connection> connection;  // guarded by mutex
   };
 
@@ -85,7 +92,7 @@ class SqliteDatabase final : public Database {
       switch (failure.code) {
         case SQLITE_FULL:
         case SQLITE_IOERR: return "check that its disk is not full, and try again";
-        case SQLITE_BUSY: return "another program is holding it; close that, and try again";
+        case SQLITE_BUSY: return kWhenBusy;
         case SQLITE_CANTOPEN:
         case SQLITE_READONLY: return "check the permissions of the file and of DATA_DIR";
         default: return "restore it from a backup, or move it away to start an empty list";
