@@ -67,7 +67,7 @@ std::optional<fs::path> replace_file(const fs::path& file, std::string_view text
                 target.string());
   }
   create_private_directories(target.parent_path());
-  struct stat before {};
+  struct stat before{};
   std::optional<fs::path> backup;
   if (::stat(target.c_str(), &before) == 0) {
     backup = target.string() + ".backup-" + replace_all(timestamp_now(), ":", "");
