@@ -71,7 +71,10 @@ std::optional<fs::path> replace_file(const fs::path& file, std::string_view text
   std::optional<fs::path> backup;
   if (::stat(target.c_str(), &before) == 0) {
     backup = target.string() + ".backup-" + replace_all(timestamp_now(), ":", "");
-    fs::copy_file(target, *backup);
+    if (std::error_code failure; !fs::copy_file(target, *backup, failure)) {
+      if (failure != std::errc::file_exists) ::unlink(backup->c_str());
+      throw Error("Cannot back up {}, which is unchanged: {}.", target.string(), failure.message());
+    }
   }
   std::string temporary = target.string() + ".XXXXXX";
   const Descriptor output(::mkstemp(temporary.data()));
