@@ -60,15 +60,19 @@ void write_real(JsonWriter& out, double value) {
   out.raw({digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), value)});
 }
 
-// A contact detail has an @ or many digits. Dates and masks have those too, and are too common to
-// search.
+// A contact detail has an @ or many digits, and a key is one long word. Dates and masks are too
+// common to search.
 bool may_hold_detail(std::string_view text) {
   constexpr size_t kFewestDigits = 7;
   constexpr size_t kLongestTimestamp = 19;
+  constexpr size_t kShortestKey = 16;
   size_t digits = 0;
+  size_t word = 0;
   for (const char& c : text) {
     if (c == '@' && !std::string_view(text.data(), &c).ends_with("***")) return true;
     if (is_digit(c)) ++digits;
+    word = is_alphanumeric(c) || c == '_' || c == '-' ? word + 1 : 0;
+    if (word == kShortestKey) return true;
   }
   if (digits < kFewestDigits) return false;
   const bool is_date = text.size() >= 10 && text.size() <= kLongestTimestamp && text[4] == '-' &&

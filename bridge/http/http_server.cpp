@@ -175,14 +175,18 @@ class Server::Running : httplib::Server {
       ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     });
     set_tcp_nodelay(true);  // which accepted sockets inherit
+    errno = 0;
     if (options_.port == 0) {
       port_ = bind_to_any_port(options_.host);
     } else if (bind_to_port(options_.host, options_.port)) {
       port_ = options_.port;
     }
     if (port_ <= 0) {
-      throw Error("Cannot listen on {}:{}; another program may be using it, so try another port.",
-                  options_.host, options_.port);
+      throw Error("Cannot listen on {}:{}; {}.", options_.host, options_.port,
+                  errno == EADDRINUSE ? "another program is using it, so try another port"
+                  : errno == EACCES   ? "a port below 1024 needs privileges, so try another port"
+                                      : "the host is not an address of this machine, such as "
+                                        "127.0.0.1, ::1 or 0.0.0.0");
     }
     listener_ = Descriptor(svr_sock_);
   }

@@ -14,7 +14,7 @@ void write_capabilities(Exchange& exchange) {
   out.key("capabilities").begin_object().key("tools").raw(R"({"listChanged":false})");
   out.key("resources").raw(R"({"listChanged":false,"subscribe":false})");
   out.key("prompts").raw(R"({"listChanged":false})").end_object();
-  const std::string instructions = exchange.service.instructions();
+  const std::string instructions = exchange.service.instructions(exchange.caller);
   if (!instructions.empty()) out.key("instructions").string(instructions);
 }
 

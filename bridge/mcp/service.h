@@ -85,7 +85,7 @@ class Service {
  public:
   virtual ~Service() = default;
 
-  virtual std::string instructions() const = 0;
+  virtual std::string instructions(const Caller& caller) const = 0;
 
   // In a stable order.
   virtual std::vector<ToolListing> list_tools(const Caller& caller) const = 0;

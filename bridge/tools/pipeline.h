@@ -28,7 +28,7 @@ class Pipeline final : public mcp::Service {
  public:
   Pipeline(std::vector<Family> families, PipelineOptions options);
 
-  std::string instructions() const override;
+  std::string instructions(const Caller& caller) const override;
   std::vector<mcp::ToolListing> list_tools(const Caller& caller) const override;
   mcp::ToolResult call_tool(const Caller& caller, std::string_view name, JsonView arguments,
                             std::stop_token stop) override;
@@ -53,6 +53,12 @@ class Pipeline final : public mcp::Service {
                       std::string_view reason);
 
  private:
+  // When to use one family's tools; for callers who have any of them.
+  struct Advice {
+    std::string text;
+    std::vector<std::string> tools;
+  };
+
   struct Outcome {
     CallStatus status = CallStatus::kOk;
     std::string text;
@@ -69,7 +75,7 @@ class Pipeline final : public mcp::Service {
   Context context_for(const Caller& caller, Timeout timeout, std::stop_token stop) const;
   Refusal unknown_tool(const Caller& caller, std::string_view name) const;
 
-  std::vector<std::string> instructions_;
+  std::vector<Advice> advice_;
   Offer offer_;
   ResultLimits limits_;
   privacy::Policy privacy_;

@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import Json, StdioServer, call_line, milliseconds, postgres, result_of
 from over_http import HttpBridge
 from runners import Runner, runners
-from shop import JOIN, ONE_ROW, ORDERS, Question, Row, fill_postgres, fill_sqlite
+from shop import JOIN, NEW_SHAPE, ONE_ROW, ORDERS, Question, Row, fill_postgres, fill_sqlite
 
 ROUNDS = 3
 # Each round of a load has numbers of its own.
@@ -32,7 +32,7 @@ GOALS = {
 
 
 def print_row(what: str, cells: Sequence[str], verdict: str = "") -> None:
-    print(f"  {what:<36}{''.join(f'{cell:>12}' for cell in cells)}  {verdict}".rstrip(), flush=True)
+    print(f"  {what:<38}{''.join(f'{cell:>12}' for cell in cells)}  {verdict}".rstrip(), flush=True)
 
 
 def print_lead(what: str, figures: Sequence[float], shown: Callable[[float], str]) -> None:
@@ -85,7 +85,7 @@ def race_on_stdio(engine: str, field: list[Runner]) -> None:
     with ExitStack() as stack:
         servers = [stack.enter_context(runner.on_stdio()) for runner in field]
         numbers = [new_numbers() for _ in field]
-        for question in ONE_ROW, JOIN:
+        for question in ONE_ROW, NEW_SHAPE, JOIN:
             times: list[list[float]] = [[] for _ in field]
             for _, (place, runner) in itertools.product(range(6), enumerate(field)):
                 for number in itertools.islice(numbers[place], 200):
@@ -106,7 +106,7 @@ def race_on_http(engine: str, field: list[Runner]) -> None:
                 server = servers[place]
                 result = server.call(runner.tool, {"sql": question.text(numbers.stop)})
                 check(runner, question, numbers.stop, result)
-                load = server.load(runner.tool, {"sql": question.sql}, 3, numbers, question.marks)
+                load = server.load(runner.tool, {"sql": question.sql}, 2, numbers, question.marks)
                 rates[place].append(load.per_second)
                 answered += load.calls if place == 0 else 0
             intervals = [1 / statistics.median(each) for each in rates]

@@ -10,8 +10,8 @@ from contextlib import closing
 from pathlib import Path
 
 from harness import Bridge, call_line, milliseconds, postgres, psql, report, seconds_of
+from shop import COUNT
 
-COUNT = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {})"
 SHOP = f"""
 CREATE TABLE customers (id INTEGER PRIMARY KEY, email TEXT, city TEXT);
 CREATE TABLE orders (id INTEGER PRIMARY KEY, customer_id INTEGER, total INTEGER, phone TEXT);

@@ -4,7 +4,7 @@ import sqlite3
 import subprocess
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import psql
@@ -62,6 +62,8 @@ class Question:
 ONE_ROW = Question(
     "one row", "SELECT id, code, email, city FROM customers WHERE id = {0}", ("K{0}X",), customer_rows
 )
+# No plan can be kept for it.
+NEW_SHAPE = replace(ONE_ROW, name="one row, new shape", sql=ONE_ROW.sql.replace("city", "city AS c{0}"))
 JOIN = Question(
     "200-row join",
     "SELECT o.id, o.reference, o.status, o.total, c.email, c.city FROM orders o "

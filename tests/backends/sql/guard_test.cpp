@@ -189,6 +189,7 @@ TEST_P(Guard, MasksUnderneathTheQuery) {
                 .size(),
             3);
   EXPECT_EQ(rows("SELECT 'write to ann' || '@example.com'")[0][0], "write to a***@example.com");
+  EXPECT_EQ(rows("SELECT 'key: ghp_' || 'abcdefghijklmnop'")[0][0], "key: ***");
 }
 
 TEST_P(Guard, FollowsTheOwnersSettings) {

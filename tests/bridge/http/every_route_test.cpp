@@ -191,6 +191,14 @@ TEST_F(EveryRoute, NeedsItsScopesAndNoOthers) {
   }
 }
 
+TEST_F(EveryRoute, InstructionsNameOnlyTheCallersFamilies) {
+  const auto instructions_for = [&](const std::string& user) -> std::string {
+    return as(user).mcp("server/discover").json()["result"]["instructions"];
+  };
+  EXPECT_TRUE(has(instructions_for("staff"), "sheets_read_range"));
+  EXPECT_FALSE(has(instructions_for("clerk"), "sheets_read_range"));
+}
+
 TEST_F(EveryRoute, NamesOnlyGrantedTables) {
   for (const std::string& text :
        {as("shop").call("list_tables").body,

@@ -72,7 +72,9 @@ TEST(HttpServer, ScreensALongBodyBeforeItIsSent) {
 TEST(HttpServer, DoesNotShareItsPort) {
   const Server server({}, echo);
   EXPECT_TRUE(
-      test::has(test::message_of([&] { Server({.port = server.port()}, echo); }), "Cannot listen"));
+      test::has(test::message_of([&] { Server({.port = server.port()}, echo); }), "another port"));
+  EXPECT_TRUE(test::has(test::message_of([&] { Server({.host = "192.0.2.1"}, echo); }),
+                        "not an address of this machine"));
 }
 
 TEST(HttpServer, CutsOffTheIdleAndTheDribbling) {

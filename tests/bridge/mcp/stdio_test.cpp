@@ -61,6 +61,21 @@ TEST(Stdio, ACancelledCallGetsNoAnswerAndHoldsUpNoOther) {
   EXPECT_EQ(session.receive(), Json());
 }
 
+TEST(Stdio, ASlowCallHoldsUpNoOtherAfterABurstOrAPause) {
+  Session session;
+  for (int round = 0; round < 6; ++round) {
+    for (int id = 1; id < 50; ++id) {
+      session.send(call(id, "echo"));
+      EXPECT_EQ(session.receive()["id"], id);
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(round % 3 * 50));
+    session.send(call("slow", "wait"));
+    session.send(call("quick", "echo"));
+    EXPECT_EQ(session.receive()["id"], "quick");
+  }
+  session.send(cancel("slow"));
+}
+
 TEST(Stdio, KeepsReadingWhileEveryThreadIsBusy) {
   Session session(1);
   session.send(call(1, "wait"));

@@ -10,7 +10,7 @@ namespace erp_bridge::mcp {
 // `echo` returns its arguments, `wait` returns when it is cancelled, and `fail` fails.
 class ToyService final : public Service {
  public:
-  std::string instructions() const override { return "Be brief."; }
+  std::string instructions(const Caller& /*caller*/) const override { return "Be brief."; }
 
   std::vector<ToolListing> list_tools(const Caller& /*caller*/) const override {
     return {{"echo", "Echo", "Repeats.", {}, R"({"type":"object"})", R"({"type":"object"})", "{}"}};
