@@ -71,6 +71,7 @@ bool may_hold_detail(std::string_view text) {
   for (const char& c : text) {
     if (c == '@' && !std::string_view(text.data(), &c).ends_with("***")) return true;
     if (is_digit(c)) ++digits;
+    if (text.size() < kShortestKey) continue;
     word = is_alphanumeric(c) || c == '_' || c == '-' ? word + 1 : 0;
     if (word == kShortestKey) return true;
   }

@@ -1,10 +1,12 @@
 #include "bridge/access/audit_sql.h"
 
+#include <functional>
 #include <set>
 
 #include "backends/common/error.h"
 #include "backends/common/text.h"
 #include "backends/privacy/classifier.h"
+#include "backends/sql/memo.h"
 #include "backends/sql/tokens.h"
 
 namespace erp_bridge {
@@ -15,6 +17,18 @@ using sql::Token;
 using sql::Tokens;
 
 constexpr std::string_view kBlank = "***";
+
+// Classifying a query's names would take longer than a quick query does.
+bool is_protected(std::string_view table, std::string_view column) {
+  constexpr size_t kLongestName = 256;
+  static sql::Memo<const bool> known(1024);
+  const auto classify = [&] {
+    const privacy::DataClass found = privacy::classify({table, column}).data_class;
+    return found != privacy::DataClass::kOrdinary && found != privacy::DataClass::kCustomerName;
+  };
+  if (table.size() + column.size() > kLongestName) return classify();
+  return *known.find_or_make(std::string(table).append(1, '\0').append(column), classify);
+}
 
 bool names_protected_column(Tokens tokens) {
   constexpr size_t kMostClassified = 400;
@@ -35,10 +49,7 @@ bool names_protected_column(Tokens tokens) {
   if (tables.empty()) tables.emplace();
   if (tables.size() * columns.size() > kMostClassified) return true;
   return std::ranges::any_of(tables, [&](std::string_view table) {
-    return std::ranges::any_of(columns, [&](std::string_view column) {
-      const privacy::DataClass found = privacy::classify({table, column}).data_class;
-      return found != privacy::DataClass::kOrdinary && found != privacy::DataClass::kCustomerName;
-    });
+    return std::ranges::any_of(columns, std::bind_front(is_protected, table));
   });
 }
 

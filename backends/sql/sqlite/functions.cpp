@@ -54,8 +54,10 @@ size_t search(std::string_view text, std::string_view part) {
 void mask(sqlite3_context* context, Arguments arguments) {
   if (has_type(arguments, SQLITE_NULL)) return;
   const auto data_class = static_cast<privacy::DataClass>(sqlite3_value_int(arguments[0]));
-  give(context,
-       privacy::mask(data_class, has_type(arguments, SQLITE_BLOB) ? "" : text_of(arguments[1])));
+  const std::string masked =
+      privacy::mask(data_class, has_type(arguments, SQLITE_BLOB) ? "" : text_of(arguments[1]));
+  // Given a length, SQLite would copy it once more to end it with NUL.
+  sqlite3_result_text(context, masked.c_str(), -1, SQLITE_TRANSIENT);
 }
 
 void like(sqlite3_context* context, Arguments arguments) {
