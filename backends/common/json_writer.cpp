@@ -15,14 +15,11 @@ constexpr auto kStandsForItself = [] {
   return table;
 }();
 
-// Writes the character at `in`, which takes at most six bytes. Returns how many it read.
+// Writes the control or non-ASCII character at `in` in at most six bytes. Returns how many it read.
 size_t write_special(std::string_view in, char*& out) {
   const auto put = [&](std::string_view bytes) { out = std::ranges::copy(bytes, out).out; };
   const char c = in.front();
-  if (c == '"' || c == '\\') {
-    *out++ = '\\';
-    *out++ = c;
-  } else if (c == '\n') {
+  if (c == '\n') {
     put("\\n");
   } else if (c == '\t') {
     put("\\t");
@@ -51,6 +48,10 @@ JsonWriter& JsonWriter::string(std::string_view text) {
     for (const size_t end = std::min(text.size(), at + kStep); at < end;) {
       const char c = text[at];
       if (kStandsForItself[static_cast<unsigned char>(c)]) {
+        *out++ = c;
+        ++at;
+      } else if (c == '"' || c == '\\') {
+        *out++ = '\\';
         *out++ = c;
         ++at;
       } else {
