@@ -26,11 +26,12 @@ std::map<std::string, std::map<int, double>> net_sales(const erp::DemoCompany& c
   for (const erp::Invoice& invoice : company.invoices) {
     const bool counts = (invoice.kind == kInvoice || invoice.kind == kCreditNote) &&
                         (invoice.state == kPosted || invoice.state == kPaid);
-    if (!counts || invoice.currency != "EUR") continue;
+    if (!counts) continue;
+    const double rate = invoice.currency == "GBP" ? erp::DemoCompany::kPoundsPerEuro : 1;
     for (const erp::InvoiceLine& line : invoice.lines) {
       const auto product = std::ranges::find(company.products, line.product_id, &erp::Product::id);
       sales[product->category.value()][month_number(*invoice.date)] +=
-          to_double(line.amount.to_string()).value();
+          to_double(line.amount.to_string()).value() / rate;
     }
   }
   return sales;
