@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "backends/common/fields.h"
@@ -31,6 +32,7 @@ struct Connection {
   std::string company;  // an id or a name
   std::filesystem::path ca_file;
   Writes writes;
+  std::optional<std::string> time_zone;  // overrides the ERP's
 };
 
 }  // namespace erp_bridge::erp

@@ -43,6 +43,8 @@ auto JsonRpcBackend::with_dialect(const Deadline& deadline, auto&& work) {
     if (dialect->is_guess) dialect_.discard(dialect.get());
     throw Error("The ERP at {} sent a reply in which {}; check BACKEND_URL and BACKEND_KIND.",
                 channel_.connection().url.shown(), error.what());
+  } catch (const LoginRefused&) {
+    throw;  // the dialect is what remembers it
   } catch (const Error&) {
     // A maintenance page must not leave an Odoo taken for a generic server for good.
     if (dialect->is_guess) dialect_.discard(dialect.get());

@@ -41,4 +41,8 @@ Date day_in(const std::string& zone, Moment moment) {
   return Date() + static_cast<int>(chrono::floor<chrono::days>(moment).time_since_epoch().count());
 }
 
+Date company_day(const std::optional<std::string>& setting, const std::string& erps_own) {
+  return day_in(setting.value_or(erps_own), now());
+}
+
 }  // namespace erp_bridge::erp

@@ -21,4 +21,7 @@ std::string to_string(Moment moment);
 // Throws Error for a name that this machine does not know.
 Date day_in(const std::string& zone, Moment moment);
 
+// Today for the company: in the zone that the user has set, or else in the ERP's own.
+Date company_day(const std::optional<std::string>& setting, const std::string& erps_own = "");
+
 }  // namespace erp_bridge::erp

@@ -109,6 +109,7 @@ erp::Connection connection_of(const Settings& settings) {
       .company = settings.backend_company,
       .ca_file = settings.backend_ca_file,
       .writes = permitted_writes(settings),
+      .time_zone = erp::text_or_none(settings.company_time_zone),
   };
 }
 
@@ -199,7 +200,6 @@ std::optional<ErpSource> erp_source(const Settings& settings) {
   }
   if (!settings.backend_url) return std::nullopt;
   options.connection = connection_of(settings);
-  options.time_zone = erp::text_or_none(settings.company_time_zone);
   options.max_age = std::chrono::seconds(settings.mirror_max_age);
   return source_of(std::make_shared<erp::JsonRpcBackend>(options.connection), settings, options);
 }

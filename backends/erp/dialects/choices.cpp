@@ -6,7 +6,9 @@ namespace erp_bridge::erp {
 
 std::string only_database(JsonView listed) {
   if (!listed.is_array() || listed.size() == 0) {
-    throw Error("The ERP does not list its databases; name yours in BACKEND_DATABASE.");
+    throw Error(
+        "The ERP does not list its databases; name yours in BACKEND_DATABASE, and check "
+        "BACKEND_KIND if that is set.");
   }
   if (listed.size() == 1) return std::string(listed.at(0).string());
   std::vector<std::string_view> names;

@@ -6,6 +6,8 @@
 #include "backends/common/currency.h"
 #include "backends/erp/dialects/dialects.h"
 #include "backends/erp/generic_wire.h"
+#include "backends/erp/single_flight.h"
+#include "backends/erp/time_zone.h"
 
 namespace erp_bridge::erp {
 namespace {
@@ -36,9 +38,9 @@ void normalise(BookedInvoice& invoice) {
   invoice.amount_due = invoice.amount_due.rounded(currency_digits(invoice.currency));
 }
 
-void normalise(Invoice& invoice) {
+void normalise(Invoice& invoice, Date today) {
   check_sign(invoice);
-  if (!invoice.amount_overdue && invoice.due_date && *invoice.due_date < Date::today()) {
+  if (!invoice.amount_overdue && invoice.due_date && *invoice.due_date < today) {
     invoice.amount_overdue = invoice.amount_due;
   }
   invoice.finish(currency_digits(invoice.currency));
@@ -60,8 +62,9 @@ class GenericDialect final : public Backend {
 
   Slice<Invoice> list_invoices(const InvoiceQuery& query, const Deadline& deadline) override {
     auto result = list<InvoicesResult>(kListInvoices, query, deadline);
+    const Date today = company_day(channel_.connection().time_zone);
     for (Invoice& invoice : result.rows) {
-      normalise(invoice);
+      normalise(invoice, today);
       check_filters(query, invoice);
     }
     return {std::move(result.rows), result.total};
@@ -124,7 +127,7 @@ class GenericDialect final : public Backend {
   Invoice create_invoice(const InvoicePlan& plan, const Deadline& deadline) override {
     auto invoice =
         decode<Invoice>(call(kCreateInvoice, plan.values, deadline).root(), Input::kRecords);
-    normalise(invoice);
+    normalise(invoice, Date());  // a draft is never overdue
     return invoice;
   }
 
@@ -170,6 +173,23 @@ class GenericDialect final : public Backend {
     return out.end_object().end_object().take();
   }
 
+  // Every request is a login, so refused ones would add up to a lock-out. As with an expired
+  // session, credentials that have worked get one more try.
+  HttpResponse post(RpcRequest request, const Deadline& deadline) {
+    const Connection& connection = channel_.connection();
+    if (refusals_left_ > 0) {
+      HttpResponse response = channel_.post(allowed_, std::move(request), deadline);
+      if (response.status == 200) refusals_left_ = 2;
+      if (response.status != 401) return response;
+      const bool has_secret = !connection.api_key.empty() || !connection.password.empty();
+      if (!has_secret || --refusals_left_ > 0) throw channel_.unusable(response);
+    }
+    throw LoginRefused(fmt::format(
+        "The ERP at {} refused the login (HTTP 401); check BACKEND_API_KEY, or BACKEND_USERNAME "
+        "and BACKEND_PASSWORD, and any proxy before it, then restart erp-bridge.",
+        connection.url.shown()));
+  }
+
   JsonDocument call(std::string_view method, std::string_view params, const Deadline& deadline) {
     const Connection& connection = channel_.connection();
     const Url& url = connection.url;
@@ -179,8 +199,8 @@ class GenericDialect final : public Backend {
     if (!connection.api_key.empty()) {
       request.headers.emplace_back("Authorization", "Bearer " + connection.api_key.reveal());
     }
-    const HttpResponse response = channel_.post(allowed_, std::move(request), deadline);
-    if (response.status == 401 || response.status == 403) throw channel_.unusable(response);
+    const HttpResponse response = post(std::move(request), deadline);
+    if (response.status == 403) throw channel_.unusable(response);
     const JsonDocument reply = channel_.json_of(response);
     if (const JsonView error = reply.root()["error"]; error.is_object()) {
       if (turns_change_down(method, error)) {
@@ -224,6 +244,7 @@ class GenericDialect final : public Backend {
   RpcChannel& channel_;
   Allowlist allowed_;
   std::atomic<int64_t> next_id_ = 1;
+  std::atomic<int> refusals_left_ = 1;
 };
 
 }  // namespace

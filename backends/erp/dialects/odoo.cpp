@@ -7,6 +7,7 @@
 #include "backends/erp/dialects/odoo_books.h"
 #include "backends/erp/dialects/odoo_changes.h"
 #include "backends/erp/dialects/odoo_search.h"
+#include "backends/erp/time_zone.h"
 
 namespace erp_bridge::erp {
 namespace {
@@ -95,7 +96,7 @@ class OdooDialect final : public Backend {
     return client_.logged_in(deadline, [&](const OdooLogin& login) {
       const Search moves{client_, login, deadline, "account.move"};
       const Search lines{client_, login, deadline, "account.move.line"};
-      const Date today = Date::today();
+      const Date today = company_day(connection_.time_zone, login.time_zone);
       Domain domain = invoice_domain(query, login.company.id);
       if (query.overdue) add_overdue(domain, lines, today);
       const JsonDocument records =

@@ -6,12 +6,7 @@
 namespace erp_bridge::erp::odoo {
 namespace {
 
-struct Source {
-  std::string_view model;
-  Fields parts;  // links to records whose change is one of this record
-};
-
-Source source_of(Collection collection) {
+StampedModel source_of(Collection collection) {
   switch (collection) {
     case Collection::kPartners: return {"res.partner", {"state_id", "industry_id"}};
     case Collection::kProducts:
@@ -48,7 +43,7 @@ Domain members_of(Collection collection, const OdooLogin& login) {
 
 std::vector<Stamp> written(const Search& erp, Collection collection, std::optional<Moment> since,
                            int64_t limit) {
-  const Source source = source_of(collection);
+  const StampedModel source = source_of(collection);
   Domain domain = scope_of(collection, erp.login);
   if (since) {
     for (const std::string_view part : source.parts) {

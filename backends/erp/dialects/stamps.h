@@ -13,6 +13,12 @@
 
 namespace erp_bridge::erp {
 
+// Where the ERP keeps a collection.
+struct StampedModel {
+  std::string_view model;
+  std::vector<std::string_view> parts;  // links to records whose change is one of this record
+};
+
 struct Stamp {
   Id id = 0;
   Moment written;

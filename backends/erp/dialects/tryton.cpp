@@ -5,6 +5,7 @@
 #include "backends/erp/dialects/dialects.h"
 #include "backends/erp/dialects/tryton_books.h"
 #include "backends/erp/dialects/tryton_changes.h"
+#include "backends/erp/time_zone.h"
 
 namespace erp_bridge::erp {
 namespace {
@@ -101,7 +102,7 @@ class TrytonDialect final : public Backend {
   Slice<Invoice> list_invoices(const InvoiceQuery& query, const Deadline& deadline) override {
     return client_.logged_in(deadline, [&](const TrytonLogin& login) {
       const Search invoices{client_, login, deadline, "account.invoice"};
-      const Date today = Date::today();
+      const Date today = company_day(connection_.time_zone, login.time_zone);
       Json domain = invoice_domain(query, login.company.id, today);
       if (query.overdue) {
         domain.push_back(clause("id", "not in", paid_up_so_far(invoices, domain, today)));

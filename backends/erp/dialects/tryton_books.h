@@ -7,7 +7,7 @@
 
 namespace erp_bridge::erp::tryton {
 
-Survey survey(const Search& erp, const SurveyQuery& query);
+Survey survey(const Search& plain, const SurveyQuery& query);
 Batch read_batch(const Search& erp, const BatchQuery& query);
 std::vector<Id> list_ids(const Search& erp, const BatchQuery& query);
 

@@ -50,7 +50,9 @@ TrytonServer TrytonServer::find(RpcChannel& channel, const Deadline& deadline) {
   const Url& url = channel.connection().url;
   std::vector<std::string_view> segments = split(url.path, '/');
   std::erase(segments, "");
-  if (!segments.empty() && segments.back() == "rpc") segments.pop_back();
+  if (!segments.empty() && (segments.back() == "rpc" || segments.back() == "index.html")) {
+    segments.pop_back();
+  }
 
   // The web client's address has the database after the #.
   TrytonServer server{.root = "/", .database = percent_decode(split(url.fragment, '/').front())};
@@ -91,6 +93,7 @@ JsonDocument TrytonClient::call(const TrytonLogin& login, std::string_view model
   Json context = Json::object();
   if (login.company.id != 0) context["company"] = login.company.id;
   if (!login.language.empty()) context["language"] = login.language;
+  if (login.sees_archived) context["active_test"] = false;
   params.push_back(std::move(context));
   const std::string name = fmt::format("model.{}.{}", model, method);
   RpcRequest request = request_for(target_of(login.database), name, std::move(params));

@@ -27,6 +27,7 @@ struct TrytonLogin {
   Id currency_id = 0;
   int currency_digits = 2;
   std::string time_zone;
+  bool sees_archived = false;  // in links and nested conditions too
 };
 
 // Tryton's wire protocol and sessions. Safe from many threads.

@@ -6,17 +6,14 @@
 namespace erp_bridge::erp::tryton {
 namespace {
 
-struct Source {
-  std::string_view model;
-  Fields parts;  // links to records whose change is one of this record
-};
-
-Source source_of(Collection collection) {
+StampedModel source_of(Collection collection) {
   switch (collection) {
     case Collection::kPartners:
       return {"party.party", {"addresses", "contact_mechanisms", "identifiers", "categories"}};
     case Collection::kProducts:
-      return {"product.product", {"template", "template.list_prices", "template.categories_all"}};
+      return {"product.product",
+              {"template", "template.list_prices", "template.categories_all",
+               "template.categories_all.parent"}};
     case Collection::kInvoices:
       return {"account.invoice", {"lines", "taxes", "move.lines", "payment_lines"}};
     case Collection::kOrders: return {"sale.sale", {"lines", "lines.moves"}};
@@ -75,7 +72,7 @@ Moment moment_of(JsonView value) {
 
 std::vector<Stamp> written(const Search& erp, Collection collection, std::optional<Moment> since,
                            int64_t limit) {
-  const Source source = source_of(collection);
+  const StampedModel source = source_of(collection);
   Json domain = scope_of(collection, erp.login);
   if (since) domain.push_back(stamped_since(*since, source.parts));
   const JsonDocument records =
@@ -86,6 +83,18 @@ std::vector<Stamp> written(const Search& erp, Collection collection, std::option
                       std::max(moment_of(record["create_date"]), moment_of(record["write_date"]))});
   }
   return stamps;
+}
+
+std::vector<Id> replacing_parties(const Search& erp, Moment since, const Survey& survey) {
+  if (survey.partners.changed == std::vector<Id>()) return {};
+  const JsonDocument replaced =
+      erp.in("party.party")
+          .all(every(clause("replaced_by", "!=", nullptr), stamped_since(since)), {"replaced_by"});
+  std::vector<Id> ids;
+  for (const JsonView party : replaced.root().elements()) {
+    ids.push_back(party["replaced_by"].integer());
+  }
+  return ids;
 }
 
 // Changes that leave no stamp on a record or its parts.
@@ -99,13 +108,20 @@ void add_unstamped(const Search& erp, Moment since, Survey& survey) {
   };
   add(survey.partners, "company.employee", every(stamped_since(since)), "party");
 
-  // A draft can lose a line.
-  const Json draft = clause("state", "=", "draft");
-  add(survey.invoices, "account.invoice", every(scope_of(Collection::kInvoices, erp.login), draft),
-      "id");
+  // Erasing a party's personal data leaves it without a name.
+  add(survey.partners, "party.party", every(clause("name", "=", nullptr)), "id");
+
+  // A draft can lose a line. Replacing a party, even one long archived, moves its records.
+  Json documents = either(clause("state", "=", "draft"));
+  if (const std::vector<Id> heirs = replacing_parties(erp, since, survey); !heirs.empty()) {
+    documents.push_back(clause("party", "in", heirs));
+    survey.receivables.changed.reset();
+  }
+  add(survey.invoices, "account.invoice",
+      every(scope_of(Collection::kInvoices, erp.login), documents), "id");
 
   // A sale is valued at the rate of its day, which may be entered later.
-  Json sales = either(draft);
+  Json sales = documents;
   const JsonDocument rates =
       erp.in("currency.currency.rate").all(every(stamped_since(since)), {"date"});
   std::optional<Date> earliest;
@@ -121,8 +137,11 @@ void add_unstamped(const Search& erp, Moment since, Survey& survey) {
 
 }  // namespace
 
-Survey survey(const Search& erp, const SurveyQuery& query) {
-  const TrytonLogin& login = erp.login;
+Survey survey(const Search& plain, const SurveyQuery& query) {
+  // Otherwise Tryton adds "active" to each nested condition, and archiving would go unseen.
+  TrytonLogin login = plain.login;
+  login.sees_archived = true;
+  const Search erp{plain.client, login, plain.deadline};
   erp.client.check_company_is_visible(login, erp.deadline);
   Survey found{.identity = fmt::format("tryton {} {} {} {}", login.database, login.user,
                                        login.company.id, login.language),

@@ -1,14 +1,9 @@
 #include "backends/erp/mirror/mirror.h"
 
-#include <fcntl.h>
-#include <openssl/sha.h>
 #include <sqlite3.h>
-#include <sys/file.h>
 
-#include "backends/common/files.h"
-#include "backends/common/json_writer.h"
 #include "backends/erp/mirror/exact_sum.h"
-#include "backends/erp/mirror/schema.h"
+#include "backends/erp/mirror/folder.h"
 #include "backends/erp/mirror/store.h"
 #include "backends/erp/time_zone.h"
 
@@ -17,20 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
-
-// Held until it is closed, or the process dies.
-Descriptor lock_beside(const fs::path& file, const std::stop_token& stop) {
-  create_private_directories(file.parent_path());
-  const std::string name = file.string() + ".lock";
-  Descriptor lock(::open(name.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  while (!lock || ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) throw Error("Cannot lock {}: {}.", name, last_system_error());
-    const Deadline pause({}, stop);
-    pause.sleep(20ms);
-    pause.check("Another sync");
-  }
-  return lock;
-}
 
 Error unusable(const fs::path& file, const sqlite::Failure& failure) {
   return Error("Cannot use the mirror {} ({}); check the space and rights in DATA_DIR.",
@@ -81,7 +62,7 @@ int64_t refresh_file(Backend& backend, const fs::path& file, const RefreshOption
 
 }  // namespace
 
-Date Snapshot::today() const { return day_in(time_zone.value_or(""), now()); }
+Date Snapshot::today() const { return company_day(time_zone); }
 
 void Snapshot::require(Collection collection) const {
   if (const Text gap = gap_in(books, collection)) throw Error("{}", *gap);
@@ -111,24 +92,7 @@ sqlite::Database Snapshot::open() const {
 Mirror::Mirror(std::shared_ptr<Backend> backend, MirrorOptions options)
     : backend_(std::move(backend)), options_(std::move(options)) {}
 
-// Named after all that decides its content, the tables' layout too.
-fs::path Mirror::file() const {
-  const Connection& to = options_.connection;
-  JsonWriter owner;
-  for (const std::string& part :
-       {to.url.origin, to.url.path, to.url.query, to.url.fragment, to.database, to.username,
-        to.api_key.reveal(), to.company, options_.time_zone.value_or("")}) {
-    owner.string(part);
-  }
-  for (const MirrorTable& table : mirror_tables()) {
-    owner.string(table.create_sql("") + table.index_sql());
-  }
-  const std::string text = owner.take();
-  std::array<uint64_t, SHA256_DIGEST_LENGTH / sizeof(uint64_t)> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(),
-         reinterpret_cast<unsigned char*>(digest.data()));
-  return options_.folder / fmt::format("{:016x}.sqlite", digest[0]);
-}
+fs::path Mirror::file() const { return mirror_file(options_.folder, options_.connection); }
 
 std::optional<Snapshot> Mirror::current() const {
   const fs::path path = file();
@@ -146,22 +110,25 @@ std::optional<Snapshot> Mirror::begun_since(int64_t oldest) const {
 
 int64_t Mirror::refresh_alone(const RefreshOptions& options, int64_t oldest) const {
   const fs::path path = file();
-  const Descriptor lock = lock_beside(path, options.stop);
+  const Descriptor lock = lock_mirror(path, options.stop);
   if (begun_since(oldest)) return 0;  // by another process, meanwhile
+  const bool is_new = !current();
   for (bool replaced = false;; replaced = true) {
     try {
-      return refresh_file(*backend_, path, options);
+      const int64_t rows = refresh_file(*backend_, path, options);
+      remove_abandoned_mirrors(path, is_new);
+      return rows;
     } catch (const sqlite::Failure& failure) {
       if (replaced || !is_damage(failure)) throw unusable(path, failure);
-      std::error_code ignored;
-      for (const char* suffix : {"-wal", "-shm", ""}) fs::remove(path.string() + suffix, ignored);
+      remove_mirror(path);
     }
   }
 }
 
 int64_t Mirror::sync(bool from_scratch, std::function<void(int64_t, int64_t)> on_progress) {
   return refresh_alone(
-      {options_.timeout, options_.time_zone, from_scratch, {}, std::move(on_progress)}, INT64_MAX);
+      {options_.timeout, options_.connection.time_zone, from_scratch, {}, std::move(on_progress)},
+      INT64_MAX);
 }
 
 std::shared_ptr<Mirror::Job> Mirror::start(int64_t oldest) {
@@ -169,7 +136,8 @@ std::shared_ptr<Mirror::Job> Mirror::start(int64_t oldest) {
   worker_ = std::jthread([this, job, oldest](std::stop_token stop) {
     std::exception_ptr failure;
     try {
-      refresh_alone({options_.timeout, options_.time_zone, false, std::move(stop)}, oldest);
+      refresh_alone({options_.timeout, options_.connection.time_zone, false, std::move(stop)},
+                    oldest);
     } catch (...) {
       failure = std::current_exception();
     }

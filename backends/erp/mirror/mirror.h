@@ -13,7 +13,6 @@ namespace erp_bridge::erp {
 struct MirrorOptions {
   std::filesystem::path folder;
   Connection connection;  // whose mirror this is; nothing is sent with it
-  Text time_zone;         // overrides the ERP's
   std::chrono::seconds max_age{300};
   Timeout timeout;  // for each call to the ERP
 };

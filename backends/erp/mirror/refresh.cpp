@@ -18,7 +18,10 @@ using namespace std::chrono_literals;
 constexpr std::string_view kStaged = "next_";
 constexpr int64_t kFirstPage = 100;
 constexpr int64_t kLargestPage = 1000;
+constexpr int64_t kLinesPerPage = 10'000;
 constexpr int64_t kIdsPerPage = 10'000;
+constexpr std::array kWithPartner = {Collection::kInvoices, Collection::kOrders,
+                                     Collection::kReceivables};
 // A pass that took longer is followed by one for what changed meanwhile.
 constexpr std::chrono::microseconds kLongPass = 1min;
 
@@ -38,6 +41,16 @@ void check_answer(const BatchQuery& query, const std::vector<Id>& ids) {
     }
     before = id;
   }
+}
+
+// How many records such as these make a page that is small enough for a reply, and for memory.
+int64_t fitting_page(const Batch& batch) {
+  int64_t lines = 0;
+  for (const Document& each : batch.invoices) lines += std::ssize(each.lines);
+  for (const Document& each : batch.orders) lines += std::ssize(each.lines);
+  if (lines == 0) return kLargestPage;
+  const int64_t documents = std::ssize(batch.invoices) + std::ssize(batch.orders);
+  return std::clamp<int64_t>(kLinesPerPage * documents / lines, 1, kLargestPage);
 }
 
 class Refresh {
@@ -77,7 +90,7 @@ class Refresh {
     pass_ = {.as_of = timestamp_now(), .began = microseconds_now()};
     pass_.survey = backend_.survey({last ? last->survey.cursor : Text()}, deadline());
     pass_.time_zone = options_.time_zone ? options_.time_zone : pass_.survey.time_zone;
-    day_in(pass_.time_zone.value_or(""), now());  // an unknown zone fails before the long part
+    company_day(pass_.time_zone);  // an unknown zone fails before the long part
 
     if (!last || !last->survey.cursor || !has_same_books(*last)) {
       for (const Collection each : kCollections) pass_.survey.of(each).changed.reset();
@@ -109,7 +122,9 @@ class Refresh {
     sqlite::Transaction transaction(database_);
     const int64_t rows_before = rows_;
     add_invoices_with_other_receivables();
+    const std::vector<Id> partners_before = partner_states();
     for (const Collection each : kCollections) is_read_whole(each) ? swap_in(each) : update(each);
+    follow_merges(partners_before);
     if (rows_ > rows_before || is_read_whole(Collection::kPartners) ||
         is_read_whole(Collection::kInvoices) || is_read_whole(Collection::kOrders)) {
       copy_partner_names();
@@ -130,8 +145,9 @@ class Refresh {
       try {
         Batch batch = backend_.read_batch(query, limit);
         const auto taken = Deadline::Clock::now() - start;
-        if (taken < 1s) page_ = std::min(page_ * 2, kLargestPage);
+        if (taken < 1s) page_ *= 2;
         if (taken > 4s) page_ = std::max<int64_t>(page_ / 2, 1);
+        page_ = std::min(page_, fitting_page(batch));
         check_answer(query, batch.ids());
         return batch;
       } catch (const Error&) {
@@ -221,6 +237,32 @@ class Refresh {
         ids_from(database_, fmt::format("SELECT id FROM {} ORDER BY id", table)), theirs,
         std::back_inserter(differing));
     read_again(collection, std::move(differing));
+  }
+
+  // The id of each partner, negative if it is archived. Empty if all that name one are read whole.
+  std::vector<Id> partner_states() {
+    if (std::ranges::all_of(kWithPartner, [&](Collection each) { return is_read_whole(each); })) {
+      return {};
+    }
+    return ids_from(database_, "SELECT iif(active, id, -id) FROM erp_partners ORDER BY 1");
+  }
+
+  // Merging two partners moves the records of one without stamping them, then archives or deletes
+  // it.
+  void follow_merges(const std::vector<Id>& before) {
+    std::vector<Id> gone;
+    std::ranges::set_difference(before, partner_states(), std::back_inserter(gone));
+    if (gone.empty()) return;
+    for (const Collection each : kWithPartner) {
+      if (is_read_whole(each)) continue;
+      sqlite::Statement owned = database_.prepare(
+          fmt::format("SELECT id FROM {} WHERE partner_id = abs(?)", tables_of(each).front().name));
+      std::vector<Id> ids;
+      for (const Id partner : gone) {
+        for (owned.bind(partner); owned.step();) ids.push_back(owned.integer(0));
+      }
+      read_again(each, std::move(ids));
+    }
   }
 
   // Renaming a partner touches none of its documents.

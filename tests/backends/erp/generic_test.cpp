@@ -4,6 +4,7 @@
 
 #include "backends/common/http_client.h"
 #include "backends/common/text.h"
+#include "backends/erp/time_zone.h"
 #include "tests/backends/erp/invoices.h"
 #include "tests/backends/erp/servers.h"
 #include "tests/support/checks.h"
@@ -168,7 +169,7 @@ TEST(Failures, EachIsOneSentenceAndTheNextCallWorks) {
       {http_answer(500, "<html><h1>Oops</h1>Traceback: key-123456</html>"),
        "an HTML page (HTTP 500)"},
       {http_answer(200, "<html>Sign in</html>"), "an HTML page (HTTP 200)"},
-      {http_answer(401, R"({"error": "key-123456 is wrong"})"), "check BACKEND_API_KEY"},
+      {http_answer(403, R"({"error": "key-123456 is wrong"})"), "check BACKEND_API_KEY"},
       {http_answer(301, "", "Location: https://erp.example/new?key=key-123456\r\n"),
        "redirects to https://erp.example/new "},
       {http_answer(200, R"({"jsonrpc": "2.0", "result": {"tot)"), "is cut off"},
@@ -197,6 +198,38 @@ TEST(Failures, EachIsOneSentenceAndTheNextCallWorks) {
     EXPECT_EQ(bridge.call("search_products")["count"], 0);
     EXPECT_EQ(pluck(bridge.audit_lines(), "status"), Json({"error", "ok"}));
   }
+}
+
+TEST(Failures, RefusedCredentialsAreSentAgainOnlyIfTheyHaveWorked) {
+  for (const int accepted : {0, 1}) {
+    std::atomic<int> logins = 0;
+    const FakeServer server([&](const Received& request) {
+      if (!has(request.body, "products.search")) return http_answer(404, "");
+      return ++logins <= accepted ? no_products(request) : http_answer(401, "key-123456 is wrong");
+    });
+    Bridge bridge(settings_for(server.url(), {{"BACKEND_KIND", "auto"}}));
+    if (accepted == 1) bridge.call("search_products");
+    for (int call = 0; call < 3; ++call) {
+      expect_one_safe_sentence(bridge.error_of("search_products"));
+    }
+    EXPECT_TRUE(has(bridge.error_of("search_products"), "then restart"));
+    EXPECT_EQ(logins, 1 + 2 * accepted);
+  }
+}
+
+// These two zones are never on the same day.
+TEST(Generic, OverdueIsByTheCompanysDay) {
+  const std::string due = erp::company_day("Pacific/Pago_Pago").to_string();
+  const FakeServer server([&](const Received& request) {
+    return reply_to(request, "result",
+                    {{"total", 1}, {"invoices", one_invoice({{"due_date", due}})}});
+  });
+  const auto is_overdue_in = [&](const char* zone) {
+    Bridge bridge(settings_for(server.url(), {{"COMPANY_TIME_ZONE", zone}}));
+    return bridge.call("list_invoices")["invoices"][0].contains("amount_overdue");
+  };
+  EXPECT_FALSE(is_overdue_in("Pacific/Pago_Pago"));
+  EXPECT_TRUE(is_overdue_in("Pacific/Kiritimati"));
 }
 
 TEST(Failures, ADeadServerIsNamedAndTheBridgeRecoversWhenItStarts) {

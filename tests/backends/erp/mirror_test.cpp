@@ -5,6 +5,7 @@
 #include <fstream>
 #include <random>
 
+#include "backends/common/text.h"
 #include "backends/erp/demo_backend.h"
 #include "backends/erp/dialects/stamps.h"
 #include "backends/erp/generic_server.h"
@@ -123,6 +124,39 @@ TEST_F(MirrorOfDemo, SeveralOnOneFolderFillItOnce) {
   }
   others.clear();
   EXPECT_EQ(sent("books.survey"), 1);
+}
+
+TEST_F(MirrorOfDemo, ThoseLeftBehindAreDeletedUnlessTheyAreOpen) {
+  const auto fill = [&](const char* login, const char* database) {
+    copy.options.connection = {.username = login, .database = database};
+    return erp::Mirror(copy.backend, copy.options).ensure_fresh(Deadline({120}));
+  };
+  const fs::path other_books = fill("ann", "other").file;
+  const fs::path first = fill("ann", "erp").file;
+  const erp::Snapshot second = fill("bob", "erp");
+  EXPECT_FALSE(fs::exists(first));
+  {
+    sqlite::Database idle = second.open();
+    idle.execute("COMMIT");
+    fill("eve", "erp");
+  }
+  fill("eve", "erp");
+  EXPECT_TRUE(fs::exists(second.file));
+  EXPECT_TRUE(fs::exists(other_books));
+  fs::last_write_time(other_books, fs::last_write_time(other_books) - 31 * 24h);
+  fill("eve", "erp");
+  EXPECT_FALSE(fs::exists(other_books));
+}
+
+TEST_F(MirrorOfDemo, PagesOfLongInvoicesAreShort) {
+  const std::string line = R"({"quantity":1,"unit_price":0,"amount":0})";
+  interfere(R"("invoices","after_id":0)",
+            http_answer(200, fmt::format(R"({{"id":6,"result":{{"invoices":[
+      {{"id":1,"kind":"invoice","state":"draft","currency":"EUR","amount_untaxed":0,"amount_tax":0,
+        "amount_total":0,"amount_due":0,"lines":[{}]}}]}}}})",
+                                         join(std::vector(2000, line)))));
+  copy.fresh();
+  EXPECT_EQ(sent(R"("invoices","after_id":1,"limit":5})"), 1);
 }
 
 TEST_F(MirrorOfDemo, ADamagedFileIsReplaced) {

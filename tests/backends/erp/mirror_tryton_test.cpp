@@ -68,7 +68,7 @@ TEST_F(MirrorOfTryton, ARefreshEqualsAFullSync) {
   Mirrored copy(login("bridge", tryton.url()));
   const int64_t all = copy.mirror.sync(false, {});
   EXPECT_LT(copy.mirror.sync(false, {}), 6);  // that party, and the drafts
-  tryton.change();
+  tryton.run("change.py");
   EXPECT_LT(copy.expect_refresh_to_equal_a_full_sync(), all / 2);
   EXPECT_EQ(copy.select("SELECT sum(company_amount) FROM erp_receivables"), "2685.33");
   EXPECT_EQ(copy.select("SELECT count(*) FROM erp_invoices WHERE reference = 'draft'"), "0");
@@ -76,6 +76,17 @@ TEST_F(MirrorOfTryton, ARefreshEqualsAFullSync) {
   EXPECT_EQ(copy.select("SELECT company_amount_untaxed, delivery, julianday(promised_date) - "
                         "julianday(date) FROM erp_orders WHERE currency = 'USD'"),
             "480.0|pending|5.0");
+
+  tryton.age_records();
+  copy.mirror.sync(true, {});
+  tryton.run("tidy_up.py");
+  copy.expect_refresh_to_equal_a_full_sync();
+  EXPECT_EQ(copy.select("SELECT partner_name FROM erp_invoices WHERE reference = 'USD'"),
+            "Parts Supply");
+  EXPECT_EQ(
+      copy.select(
+          "SELECT count(*) FROM erp_partners WHERE name LIKE 'Closed%' OR email LIKE 'info@%'"),
+      "0");
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ std::string dump(const erp::Snapshot& snapshot) {
 Mirrored::Mirrored(std::shared_ptr<erp::Backend> source, erp::Text time_zone)
     : backend(std::move(source)),
       options{.folder = folder.path(),
-              .time_zone = std::move(time_zone),
+              .connection = {.time_zone = std::move(time_zone)},
               .max_age = {},
               .timeout = {120}} {}
 
@@ -42,7 +42,7 @@ Mirrored::Mirrored(const erp::Connection& connection, erp::Text time_zone)
 
 int64_t Mirrored::expect_refresh_to_equal_a_full_sync() {
   const int64_t rows = mirror.sync(false, {});
-  EXPECT_EQ(dump(*mirror.current()), dump(Mirrored(backend, options.time_zone).fresh()));
+  EXPECT_EQ(dump(*mirror.current()), dump(Mirrored(backend, options.connection.time_zone).fresh()));
   return rows;
 }
 

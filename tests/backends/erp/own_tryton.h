@@ -61,9 +61,9 @@ class OwnTryton {
     database.execute(sql + "UPDATE party_party SET write_date = datetime() WHERE id = 9; COMMIT");
   }
 
-  void change() const {
+  void run(const char* script) const {
     int status = 1;
-    ::waitpid(spawn({"/usr/bin/python3", scripts_ / "change.py", folder_ / "trytond.conf", "erp"}),
+    ::waitpid(spawn({"/usr/bin/python3", scripts_ / script, folder_ / "trytond.conf", "erp"}),
               &status, 0);
     ASSERT_EQ(status, 0);
   }

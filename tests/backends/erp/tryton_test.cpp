@@ -224,7 +224,8 @@ TEST(TrytonLogin, OneThatIsNotAnsweredIsNotSentAgainAtOnce) {
 }
 
 TEST_F(Tryton, TakesTheAddressInEveryForm) {
-  for (const char* path : {"/erp", "/erp/", "/#erp", "/#erp/model/party.party", "/erp/rpc/"}) {
+  for (const char* path :
+       {"/erp", "/erp/", "/#erp", "/#erp/model/party.party", "/erp/rpc/", "/index.html#erp"}) {
     EXPECT_EQ(Bridge(tryton_login("bridge", tryton_url() + path)).call("search_products")["total"],
               3)
         << path;
