@@ -17,7 +17,9 @@ glossary:
     it is the same part of the year, quarter, month or week before.
   region: The customer's state or province, or else its country.
   segment: The customer's industry or category.
-  lifetime revenue: A customer's revenue since the records began.
+  lifetime revenue: >-
+    A customer's revenue since the records began. Unless a basis is given, it is that of its orders
+    or of its invoices, whichever is higher.
   inactive customer: One that has bought before, but not for the given number of days or more.
   late order: A confirmed order that is not fully delivered, and was promised for before today.
   receivable: >-

@@ -6,7 +6,7 @@ erp_relations:
   customers:
     from: erp_partners
     columns: {id: id, name: name, email: email, city: city, country: country, region: region,
-              segment: segment, parent_id: parent_id}
+              segment: segment, parent_id: CASE WHEN is_person THEN parent_id END}
   products:
     from: erp_products
     columns: {id: id, name: name, category: category}
@@ -118,13 +118,12 @@ queries:
         max(CASE WHEN is_credit = 0 THEN date END) AS last_order
       FROM report_sales WHERE customer_id = :customer) s
     WHERE c.id = :customer
-  inactive_customers: |
+  buyers: |
     SELECT s.customer_id AS id, c.name, c.city, c.country, s.revenue, s.orders, s.last_order
     FROM (SELECT customer_id, sum(amount) AS revenue, sum(1 - is_credit) AS orders,
             max(CASE WHEN is_credit = 0 THEN date END) AS last_order
           FROM report_sales WHERE customer_id IS NOT NULL GROUP BY customer_id) s
-    LEFT JOIN report_customers c ON c.id = s.customer_id
-    WHERE s.last_order < :recent ORDER BY s.revenue DESC, s.customer_id
+    LEFT JOIN report_customers c ON c.id = s.customer_id ORDER BY s.customer_id
 
   late_orders: |
     SELECT o.id, o.number, o.customer_id, c.name, o.date, o.promised_date, o.amount,
@@ -134,22 +133,29 @@ queries:
   unpromised_orders: |
     SELECT count(*) AS orders FROM report_undelivered_orders WHERE promised_date IS NULL
 
-  aged: |
-    SELECT customer_id, min(due_date) AS oldest,
-      sum(CASE WHEN due_date >= :ago_0 OR due_date IS NULL THEN amount END) AS not_due,
-      sum(CASE WHEN due_date < :ago_0 AND due_date >= :ago_30 THEN amount END) AS days_1_30,
-      sum(CASE WHEN due_date < :ago_30 AND due_date >= :ago_60 THEN amount END) AS days_31_60,
-      sum(CASE WHEN due_date < :ago_60 AND due_date >= :ago_90 THEN amount END) AS days_61_90,
-      sum(CASE WHEN due_date < :ago_90 THEN amount END) AS days_over_90
-    FROM report_receivables GROUP BY customer_id
+  # report_owed is the receivables, or owed_by_one.
+  owed_by_one: SELECT customer_id, due_date, amount FROM report_receivables WHERE customer_id = :customer
+  by_age: |
+    SELECT customer_id, amount,
+      CASE WHEN due_date < :ago_0 THEN amount END AS overdue,
+      CASE WHEN due_date < :ago_30 THEN amount END AS over_30,
+      CASE WHEN due_date < :ago_60 THEN amount END AS over_60,
+      CASE WHEN due_date < :ago_90 THEN amount END AS over_90
+    FROM report_owed
+  owed_in_all: |
+    SELECT sum(amount) AS total, sum(overdue) AS overdue, sum(over_30) AS over_30,
+      sum(over_60) AS over_60, sum(over_90) AS over_90,
+      (SELECT count(*) FROM (SELECT DISTINCT customer_id FROM report_owed) d) AS debtors
+    FROM report_by_age
   debtors: |
-    SELECT a.customer_id AS id, c.name, oldest,
-      not_due, days_1_30, days_31_60, days_61_90, days_over_90
-    FROM report_aged a LEFT JOIN report_customers c ON c.id = a.customer_id ORDER BY a.customer_id
-  one_debtor: |
-    SELECT c.id, c.name, oldest,
-      not_due, days_1_30, days_31_60, days_61_90, days_over_90
-    FROM report_customers c LEFT JOIN report_aged a ON a.customer_id = c.id WHERE c.id = :customer
+    SELECT d.customer_id AS id, c.name, d.total, d.overdue, d.over_30, d.over_60, d.over_90
+    FROM (SELECT customer_id, coalesce(sum(amount), 0) AS total, coalesce(sum(overdue), 0) AS overdue,
+            sum(over_30) AS over_30, sum(over_60) AS over_60, sum(over_90) AS over_90
+          FROM report_by_age GROUP BY customer_id
+          ORDER BY 3 DESC, 2 DESC, 1 LIMIT :rows OFFSET :skipped) d
+    LEFT JOIN report_customers c ON c.id = d.customer_id
+    ORDER BY d.overdue DESC, d.total DESC, d.customer_id
+  named_customer: SELECT id, name, parent_id FROM report_customers WHERE id = :customer
   days_late: |
     SELECT avg(CASE WHEN days_late < 0 THEN 0 ELSE days_late END) AS average
     FROM report_paid_invoices WHERE customer_id = :customer

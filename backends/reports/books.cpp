@@ -1,6 +1,7 @@
 #include "backends/reports/books.h"
 
 #include "backends/common/text.h"
+#include "backends/reports/mapping_check.h"
 #include "backends/sql/refusals.h"
 
 namespace erp_bridge::reports {
@@ -11,6 +12,8 @@ using Need = RelationColumn::Need;
 constexpr std::string_view kPrefix = "report_";
 constexpr int64_t kMostRows = 1'000'000;
 constexpr size_t kMostBytes = size_t{128} << 20;
+constexpr int64_t kRowsCheckedEachTime = 500;
+constexpr int64_t kRowsCheckedByDoctor = 20'000;
 
 erp::Collection collection_of(std::string_view relation) {
   using enum erp::Collection;
@@ -47,12 +50,24 @@ bool Books::has_sales(Basis basis) {
   return size_of(run("any_sale")) > 0;
 }
 
+bool Books::has(const std::string& relation) const {
+  return source_.snapshot ? !source_.snapshot->books.of(collection_of(relation)).missing
+                          : source_.relations.contains(relation);
+}
+
+std::optional<Books> Books::by_invoices() const try {
+  Books copy = *this;
+  if (!has("invoices") || !copy.has_sales(Basis::kInvoices)) return std::nullopt;
+  return copy;
+} catch (const Refusal&) {
+  return std::nullopt;
+}
+
 Basis Books::choose(std::optional<Basis> basis) {
   if (!basis) {
-    const bool is_lacking =
-        !has("orders") || (source_.snapshot && source_.snapshot->books.orders.missing);
-    if (!is_lacking && has_sales(Basis::kOrders)) return Basis::kOrders;
-    basis = is_lacking || has("invoices") ? Basis::kInvoices : Basis::kOrders;
+    if (has("orders") && has_sales(Basis::kOrders)) return Basis::kOrders;
+    const bool has_orders_alone = !source_.snapshot && has("orders") && !has("invoices");
+    basis = has_orders_alone ? Basis::kOrders : Basis::kInvoices;
   }
   if (has_sales(*basis)) return *basis;
   throw Error("The source holds no {} at all, so this report cannot be made from them.",
@@ -76,12 +91,50 @@ void Books::collect(const std::string& sql, Parts& parts) const {
 }
 
 void Books::require(const std::string& relation) const {
-  if (!has(relation)) {
+  if (!source_.relations.contains(relation)) {
     throw Error("This report needs the relation {}, which report_mapping does not have.", relation);
   }
   if (!source_.snapshot) return;
   source_.snapshot->require(collection_of(relation));
   if (relation == "undelivered_orders") source_.snapshot->require_deliveries();
+}
+
+void Books::check_values(const std::string& relation, int64_t rows) {
+  const std::string columns = join(checked_columns(source_.relations.at(relation)));
+  zoned_columns_[relation] = check_sample(
+      relation,
+      execute_unmasked(
+          fmt::format("SELECT {} FROM {}{} LIMIT {}", columns, kPrefix, relation, rows), {}));
+  // Sales are joined to these, so one repeat anywhere would count some twice.
+  if (relation != "customers" && relation != "products") return;
+  const std::string repeats =
+      fmt::format("SELECT count(id) - count(DISTINCT id) AS repeats FROM {}{}", kPrefix, relation);
+  if (Row(execute_unmasked(repeats, {}), 0).count("repeats") > 0) throw repeated_id(relation);
+}
+
+void Books::check_relations_of(const std::string& sql) {
+  if (source_.snapshot) return;
+  Parts parts;
+  collect(sql, parts);
+  for (const std::string& name : parts.names) {
+    const std::string& relation = target_of(name);
+    if (has(relation) && !zoned_columns_.contains(relation)) {
+      check_values(relation, kRowsCheckedEachTime);
+    }
+  }
+}
+
+// PostgreSQL adds up a `real` with seven digits, and gives a moment the day of its own time zone.
+std::string Books::expression_of(const std::string& relation, const std::string& column) const {
+  const std::string& given = source_.relations.at(relation).columns.at(column);
+  if (source_.database->dialect() != sql::Dialect::kPostgres) return given;
+  if (column == "amount") return fmt::format("({}\n) * 1.0", given);
+  const auto zoned = zoned_columns_.find(relation);
+  if (source_.time_zone.empty() || zoned == zoned_columns_.end() ||
+      !zoned->second.contains(column)) {
+    return given;
+  }
+  return fmt::format("timezone('{}', CAST({}\n AS timestamptz))", source_.time_zone, given);
 }
 
 // With only the columns that are used, so that another being protected does no harm.
@@ -93,14 +146,13 @@ std::string Books::select_of(const std::string& relation,
   for (const RelationColumn& column : relation_columns()) {
     const std::string name(column.name);
     if (column.relation != relation || !words.contains(name)) continue;
-    const auto expression = mapped.columns.find(name);
-    const bool is_mapped = expression != mapped.columns.end();
+    const bool is_mapped = mapped.columns.contains(name);
     if (!is_mapped && column.need == Need::kBySomeReports) {
       throw Error("This needs {}.{}, which report_mapping does not have.", relation, name);
     }
     const bool is_given = is_mapped && !withholds(relation, name);
-    columns.push_back(
-        fmt::format("{}\n AS {}", is_given ? expression->second : column.fallback, name));
+    columns.push_back(fmt::format(
+        "{}\n AS {}", is_given ? expression_of(relation, name) : column.fallback, name));
   }
   // Each part ends its line, since it may end in a comment.
   return fmt::format("SELECT {} FROM {}\n{}", join(columns), mapped.from,
@@ -159,6 +211,7 @@ bool Books::withhold_protected_labels(const std::string& sql) {
 
 sql::Result Books::run(const std::string& query, const sql::NamedParameters& parameters) {
   const std::string& sql = built_in_.queries.at(query);
+  check_relations_of(sql);
   try {
     return execute(sql, parameters, access_);
   } catch (const sql::ProtectedColumn&) {
@@ -183,6 +236,7 @@ void Books::try_relation(const std::string& relation) {
     columns.push_back(name);
   execute_unmasked(fmt::format("SELECT {} FROM {}{} LIMIT 0", join(columns), kPrefix, relation),
                    {});
+  check_values(relation, kRowsCheckedByDoctor);
 }
 
 bool Books::withholds(std::string_view relation, std::string_view column) const {

@@ -30,6 +30,7 @@ struct BooksSource {
   Heading heading;
   int digits = 2;
   Date today;
+  std::string time_zone;  // of a mapped database's days; empty for its server's
 };
 
 // One call's view of the company's sales. Its queries pass the SQL guard with the caller's
@@ -41,7 +42,9 @@ class Books {
   const Heading& heading() const { return source_.heading; }
   Date today() const { return source_.today; }
   int digits() const { return source_.digits; }
-  bool has(const std::string& relation) const { return source_.relations.contains(relation); }
+
+  // Whether it is mapped, or the ERP gives it.
+  bool has(const std::string& relation) const;
 
   // Rounded to the currency's digits; NULL is zero.
   Decimal money(const std::optional<Decimal>& amount) const;
@@ -52,6 +55,9 @@ class Books {
   // are the orders, if there are any.
   Basis choose(std::optional<Basis> basis);
 
+  // A copy whose sales are the invoices. Empty if there are none that the caller may read.
+  std::optional<Books> by_invoices() const;
+
   // From now on, report_`name` is the relation or query `target`.
   void alias(const std::string& name, std::string target) { aliases_[name] = std::move(target); }
 
@@ -61,7 +67,7 @@ class Books {
   // With nothing masked. What this gives must not reach the caller.
   sql::Result run_unmasked(const std::string& query, const sql::NamedParameters& parameters);
 
-  // Throws if its mapping does not run.
+  // Throws if its mapping does not run, or gives values that would make a figure wrong.
   void try_relation(const std::string& relation);
 
   // Whether an earlier query had to do without this label.
@@ -76,6 +82,9 @@ class Books {
   const std::string& target_of(const std::string& name) const;
   void collect(const std::string& sql, Parts& parts) const;
   void require(const std::string& relation) const;
+  void check_values(const std::string& relation, int64_t rows);
+  void check_relations_of(const std::string& sql);
+  std::string expression_of(const std::string& relation, const std::string& column) const;
   std::string select_of(const std::string& relation, const std::set<std::string>& words) const;
   std::string compose(const std::string& sql) const;
   sql::Result execute_unmasked(const std::string& sql,
@@ -91,6 +100,7 @@ class Books {
   Deadline deadline_;
   std::map<std::string, std::string> aliases_;
   std::set<std::pair<std::string_view, std::string_view>> withheld_;
+  std::map<std::string, std::set<std::string>> zoned_columns_;  // of each relation that was checked
 };
 
 }  // namespace erp_bridge::reports

@@ -1,5 +1,7 @@
 #include "backends/reports/customers.h"
 
+#include <unordered_map>
+
 #include "backends/common/text.h"
 #include "backends/reports/name_match.h"
 
@@ -7,16 +9,67 @@ namespace erp_bridge::reports {
 namespace {
 
 Customer customer_in(const Row& row, const Books& books) {
-  const auto last = row.date("last_order");
   return {row.key("id").value(),
           row.text("name"),
           row.text("city"),
           row.text("country"),
           books.money(row.number("revenue")),
           row.count("orders"),
-          last,
-          last ? std::optional<int64_t>(books.today() - *last) : std::nullopt};
+          row.date("last_order")};
 }
+
+// Orders alone would show a customer that is invoiced directly as one that never bought.
+class Purchases {
+ public:
+  Purchases(Books& books, std::optional<Basis> wanted)
+      : books_(books),
+        basis_(books.choose(wanted)),
+        invoices_(!wanted && basis_ == Basis::kOrders ? books.by_invoices() : std::nullopt) {}
+
+  CustomersSummary summary() const { return {books_.heading(), basis_}; }
+
+  // The customers that a query gives on either basis.
+  std::vector<Customer> read(const std::string& query, const sql::NamedParameters& parameters) {
+    std::vector<Customer> all = read(books_, query, parameters);
+    if (invoices_) add_invoiced(all, read(*invoices_, query, parameters));
+    for (Customer& each : all) {
+      if (each.last_order) each.days_since_last_order = books_.today() - *each.last_order;
+    }
+    return all;
+  }
+
+ private:
+  static std::vector<Customer> read(Books& books, const std::string& query,
+                                    const sql::NamedParameters& parameters) {
+    const sql::Result result = books.run(query, parameters);
+    std::vector<Customer> all;
+    all.reserve(size_of(result));
+    for (size_t i = 0; i < size_of(result); ++i) all.push_back(customer_in(Row(result, i), books));
+    return all;
+  }
+
+  static void add_invoiced(std::vector<Customer>& all, std::vector<Customer> invoiced) {
+    std::unordered_map<std::string, size_t> positions;
+    for (size_t i = 0; i < all.size(); ++i) positions.emplace(all[i].id.text, i);
+    for (Customer& billed : invoiced) {
+      billed.basis = Basis::kInvoices;
+      const auto position = positions.find(billed.id.text);
+      if (position == positions.end()) {
+        all.push_back(std::move(billed));
+        continue;
+      }
+      Customer& ordered = all[position->second];
+      const bool has_only_invoices = ordered.orders == 0 && billed.orders > 0;
+      if (!has_only_invoices && billed.lifetime_revenue <= ordered.lifetime_revenue) continue;
+      billed.last_order = std::max(billed.last_order, ordered.last_order);
+      ordered = std::move(billed);
+    }
+  }
+
+  Books& books_;
+  Basis basis_;
+  std::optional<Books> invoices_;
+};
 
 // A contact's address finds its company.
 std::vector<Key> with_email(Books& books, std::string_view address) {
@@ -67,23 +120,21 @@ Customers find_customers(Books& books, std::string_view typed, std::optional<Bas
   const bool is_address =
       typed.find('@') != std::string_view::npos && typed.find(' ') == std::string_view::npos;
   const std::vector<Key> keys = is_address ? with_email(books, typed) : with_name(books, typed);
-  Customers found{{books.heading(), books.choose(basis)}, std::ssize(keys)};
-  for (size_t i = slice.begin(keys.size()); i < slice.end(keys.size()); ++i) {
-    const sql::Result result = books.run("one_customer", {{"customer", books.parameter(keys[i])}});
-    if (size_of(result) > 0) found.rows.push_back(customer_in(Row(result, 0), books));
+  Purchases purchases(books, basis);
+  Customers found{purchases.summary(), std::ssize(keys)};
+  for (const Key& key : slice.of(keys)) {
+    std::ranges::move(purchases.read("one_customer", {{"customer", books.parameter(key)}}),
+                      std::back_inserter(found.rows));
   }
   return found;
 }
 
 Customers inactive_customers(Books& books, int days, std::optional<Basis> basis, Slice slice) {
-  Customers found{{books.heading(), books.choose(basis)}};
-  const sql::Result result =
-      books.run("inactive_customers", {{"recent", sql::Parameter::of(books.today() - (days - 1))}});
-  found.total = std::ssize(result.row_ends);
-  for (size_t i = slice.begin(size_of(result)); i < slice.end(size_of(result)); ++i) {
-    found.rows.push_back(customer_in(Row(result, i), books));
-  }
-  return found;
+  Purchases purchases(books, basis);
+  std::vector<Customer> all = purchases.read("buyers", {});
+  std::erase_if(all, [&](const Customer& each) { return each.days_since_last_order < days; });
+  std::ranges::stable_sort(all, std::greater(), &Customer::lifetime_revenue);
+  return {purchases.summary(), std::ssize(all), slice.of(all)};
 }
 
 }  // namespace erp_bridge::reports

@@ -4,6 +4,10 @@
 
 namespace erp_bridge::reports {
 
+inline constexpr std::string_view kCustomerBasisHelp =
+    "Count confirmed orders, or invoices net of credit notes. Default: for each customer, "
+    "whichever come to more.";
+
 struct Customer {
   Key id;
   std::optional<std::string> name;
@@ -13,6 +17,7 @@ struct Customer {
   int64_t orders = 0;
   std::optional<Date> last_order;
   std::optional<int64_t> days_since_last_order;
+  std::optional<Basis> basis;
 
   static void fields(auto&& field) {
     field("id", &Customer::id, "");
@@ -23,6 +28,7 @@ struct Customer {
     field("orders", &Customer::orders, "");
     field("last_order", &Customer::last_order, "Left out if there was none.");
     field("days_since_last_order", &Customer::days_since_last_order, "");
+    field("basis", &Customer::basis, "Given where it is not the report's.");
   }
 };
 

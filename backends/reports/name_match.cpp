@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
+#include <utility>
 
 #include "backends/common/fields.h"
 #include "backends/common/text.h"
@@ -56,10 +58,20 @@ size_t typos_between(std::string_view a, std::string_view b) {
   return table.back();
 }
 
+// Each letter that `b` lacks costs a typo, which rules out most words without the table.
+bool may_be_within(size_t typos, std::string_view a, std::string_view b) {
+  const auto letters_of = [](std::string_view word) {
+    uint64_t bits = 0;
+    for (const char c : word) bits |= uint64_t{1} << (c & 63);
+    return bits;
+  };
+  return std::cmp_less_equal(std::popcount(letters_of(a) & ~letters_of(b)), typos);
+}
+
 double likeness(std::string_view typed, std::string_view word) {
   if (typed == word) return 1;
   if (typed.size() > 1 && word.starts_with(typed)) return 0.9;
-  if (std::ranges::all_of(typed, is_digit)) return 0;
+  if (std::ranges::all_of(typed, is_digit) || !may_be_within(2, typed, word)) return 0;
   const size_t longer = std::max(typed.size(), word.size());
   const size_t allowed = longer >= 8 ? 2 : longer >= 4 ? 1 : 0;
   if (longer - std::min(typed.size(), word.size()) <= allowed) {

@@ -5,21 +5,50 @@
 namespace erp_bridge::reports {
 namespace {
 
-void for_each_bucket(auto&& work) {
-  Buckets::fields([&](std::string_view name, Decimal Buckets::* bucket, std::string_view) {
-    work(name, bucket);
-  });
+// The row has what is older than each limit, so the buckets always add up to the total.
+Debtor owed_in(const Row& row, const Books& books) {
+  const auto sum = [&](std::string_view column) { return books.money(row.number(column)); };
+  const Decimal total = sum("total");
+  const Decimal overdue = sum("overdue");
+  const Decimal over_30 = sum("over_30");
+  const Decimal over_60 = sum("over_60");
+  const Decimal over_90 = sum("over_90");
+  Debtor debtor{
+      {total - overdue, overdue - over_30, over_30 - over_60, over_60 - over_90, over_90}};
+  debtor.total = total;
+  debtor.overdue = overdue;
+  return debtor;
 }
 
-Debtor debtor_in(const Row& row, const Books& books) {
-  row.date("oldest");  // dates in another form would have fallen into the wrong buckets
-  Debtor debtor{{}, row.key("id"), row.text("name")};
-  for_each_bucket([&](std::string_view name, auto bucket) {
-    debtor.*bucket = books.money(row.number(name));
-    debtor.total += debtor.*bucket;
-  });
-  debtor.overdue = debtor.total - debtor.not_due;
-  return debtor;
+std::vector<Debtor> debtors_in(Slice slice, Books& books, sql::NamedParameters parameters) {
+  parameters["rows"] = {sql::Parameter::Type::kInteger, std::to_string(slice.limit)};
+  parameters["skipped"] = {sql::Parameter::Type::kInteger, std::to_string(slice.offset)};
+  const sql::Result result = books.run("debtors", parameters);
+  std::vector<Debtor> debtors;
+  for (size_t i = 0; i < size_of(result); ++i) {
+    const Row row(result, i);
+    Debtor& debtor = debtors.emplace_back(owed_in(row, books));
+    debtor.partner_id = row.key("id");
+    debtor.name = row.text("name");
+  }
+  return debtors;
+}
+
+// A contact never owes anything, which would pass for its company owing nothing.
+Debtor customer_without_debt(const Key& key, Books& books, Debtor nothing) {
+  const sql::Result found = books.run("named_customer", {{"customer", books.parameter(key)}});
+  if (size_of(found) == 0) {
+    throw Refusal("There is no customer with the id {}; find_customer gives it.",
+                  excerpt(key.text));
+  }
+  const Row row(found, 0);
+  if (const auto company = row.key("parent_id")) {
+    throw Refusal("The id {} is that of a contact; ask for its company, which has the id {}.",
+                  excerpt(key.text), excerpt(company->text));
+  }
+  nothing.partner_id = row.key("id");
+  nothing.name = row.text("name");
+  return nothing;
 }
 
 void add_days_late(std::vector<Debtor>& debtors, Books& books) {
@@ -64,28 +93,20 @@ Report<AgingSummary, Debtor> receivables_aging(Books& books, const std::optional
     parameters[fmt::format("ago_{}", days)] = sql::Parameter::of(books.today() - days);
   }
   if (customer) parameters["customer"] = books.parameter(*customer);
-  const sql::Result result = books.run(customer ? "one_debtor" : "debtors", parameters);
-  if (customer && size_of(result) == 0) {
-    throw Refusal("There is no customer with the id {}; find_customer gives it.",
-                  excerpt(customer->text));
+  books.alias("owed", customer ? "owed_by_one" : "receivables");
+  const sql::Result in_all = books.run("owed_in_all", parameters);
+  const Debtor all = owed_in(Row(in_all, 0), books);
+  Report<AgingSummary, Debtor> report{
+      {books.heading(), books.today(), all.total, all.overdue, Buckets(all)},
+      Row(in_all, 0).count("debtors")};
+  if (customer && report.total == 0) {
+    report.total = 1;
+    report.rows = slice.of(std::vector{customer_without_debt(*customer, books, all)});
+  } else {
+    report.rows = debtors_in(slice, books, parameters);
   }
-  const Decimal zero = books.money({});
-  AgingSummary summary{books.heading(), books.today(), zero, zero, {zero, zero, zero, zero, zero}};
-  std::vector<Debtor> debtors;
-  for (size_t i = 0; i < size_of(result); ++i) {
-    const Debtor& debtor = debtors.emplace_back(debtor_in(Row(result, i), books));
-    summary.total += debtor.total;
-    summary.overdue += debtor.overdue;
-    for_each_bucket([&](auto, auto bucket) { summary.buckets.*bucket += debtor.*bucket; });
-  }
-  std::ranges::stable_sort(debtors, std::greater(),
-                           [](const Debtor& each) { return std::tie(each.overdue, each.total); });
-  const int64_t total = std::ssize(debtors);
-  const size_t first = slice.begin(debtors.size());
-  debtors.resize(slice.end(debtors.size()));
-  debtors.erase(debtors.begin(), debtors.begin() + static_cast<ptrdiff_t>(first));
-  add_days_late(debtors, books);
-  return {std::move(summary), total, std::move(debtors)};
+  add_days_late(report.rows, books);
+  return report;
 }
 
 }  // namespace erp_bridge::reports

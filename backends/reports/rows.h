@@ -21,6 +21,11 @@ struct Slice {
 
   size_t begin(size_t size) const { return std::min(static_cast<size_t>(offset), size); }
   size_t end(size_t size) const { return std::min(begin(size) + static_cast<size_t>(limit), size); }
+
+  template <class T>
+  std::vector<T> of(const std::vector<T>& all) const {
+    return {all.data() + begin(all.size()), all.data() + end(all.size())};
+  }
 };
 
 // Each method gives nothing for NULL, and throws Error for a value of another type. Valid while

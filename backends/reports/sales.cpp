@@ -1,7 +1,10 @@
 #include "backends/reports/sales.h"
 
+#include <cmath>
 #include <future>
 #include <unordered_map>
+
+#include "backends/common/text.h"
 
 namespace erp_bridge::reports {
 namespace {
@@ -21,7 +24,8 @@ Sales read_sales(Books& books, std::optional<Grouping> by, Days days) {
   const sql::Result result = books.run(
       by ? "sales_in_groups" : "sales_in_all",
       {{"first", sql::Parameter::of(days.first)}, {"after", sql::Parameter::of(days.last + 1)}});
-  Sales sales{{books.money({})}};
+  if (by && size_of(result) == 0) return {read_sales(books, {}, days).totals};  // lines may lack
+  Sales sales;
   sales.rows.reserve(size_of(result));
   for (size_t i = 0; i < size_of(result); ++i) {
     const Row row(result, i);
@@ -85,20 +89,44 @@ void set_average(Figures& figures, int digits) {
       erp::divided(figures.revenue, static_cast<double>(figures.orders), digits);
 }
 
-std::optional<std::string> note_on(const Sales& sales, Books& books, std::optional<Grouping> by) {
+std::string note_on_no_sales(Books& books, Basis basis) {
+  const sql::Result result = books.run("first_and_last_sale");
+  const Row row(result, 0);
+  const auto first = row.date("first_date");
+  const auto last = row.date("last_date");
+  if (!first || !last) throw Error("No sale has a date; correct report_mapping.");
+  return fmt::format("There are no {} in this period. The source's run from {} to {}.",
+                     name_of(basis), first->to_string(), last->to_string());
+}
+
+// What is left of the total, beyond the half cent by which each row may be rounded.
+Decimal ungrouped(const Sales& sales, int digits) {
+  Decimal rest = sales.totals.revenue;
+  for (const SalesRow& row : sales.rows) rest += -row.revenue;
+  const double units = std::abs(erp::to_double(rest)) * std::pow(10, digits);
+  return units > static_cast<double>(sales.rows.size()) ? rest : Decimal();
+}
+
+std::optional<std::string> note_on(const Sales& sales, const SalesSummary& summary, Books& books) {
+  std::vector<std::string> notes;
+  if (summary.invoiced_revenue > sales.totals.revenue) {
+    notes.push_back(fmt::format(
+        "These are confirmed orders, and leave out any sale that was invoiced without one. By the "
+        "books, this period's revenue is higher: {} {}, which basis=invoices gives.",
+        summary.invoiced_revenue->to_string(), summary.currency));
+  }
+  const std::string_view by = summary.group_by ? name_of(*summary.group_by) : "";
   if (sales.totals.orders == 0 && sales.totals.revenue.is_zero()) {
-    const sql::Result result = books.run("first_and_last_sale");
-    const Row row(result, 0);
-    const auto first = row.date("first_date");
-    const auto last = row.date("last_date");
-    if (!first || !last) throw Error("No sale has a date; correct report_mapping.");
-    return fmt::format("Nothing was sold in this period. The source's sales run from {} to {}.",
-                       first->to_string(), last->to_string());
+    notes.push_back(note_on_no_sales(books, summary.basis));
+  } else if (sales.rows.size() == 1 && sales.rows[0].group == kNoGroup) {
+    notes.push_back(fmt::format("The source records no {} for any of these sales.", by));
   }
-  if (by && sales.rows.size() == 1 && sales.rows[0].group == kNoGroup) {
-    return fmt::format("The source records no {} for any of these sales.", name_of(*by));
+  if (const Decimal rest = ungrouped(sales, books.digits()); !rest.is_zero()) {
+    notes.push_back(fmt::format(
+        "The lines do not add up to their documents: {} {} of the total is under no {}.",
+        rest.to_string(), summary.currency, by));
   }
-  return std::nullopt;
+  return notes.empty() ? std::nullopt : std::optional(join(notes, " "));
 }
 
 }  // namespace
@@ -117,7 +145,12 @@ Report<SalesSummary, SalesRow> sales_summary(Books& books, const SalesQuery& que
     });
   }
   Sales sales = read_sales(books, query.group_by, period.days);
-  summary.note = note_on(sales, books, query.group_by);
+  if (!query.basis && summary.basis == Basis::kOrders) {
+    if (auto invoices = books.by_invoices()) {
+      summary.invoiced_revenue = read_sales(*invoices, {}, period.days).totals.revenue;
+    }
+  }
+  summary.note = note_on(sales, summary, books);
   if (query.compare) {
     add_previous(sales, previous.get(), books, query.group_by, period);
     summary.previous_date_from = period.previous.first;
@@ -129,9 +162,8 @@ Report<SalesSummary, SalesRow> sales_summary(Books& books, const SalesQuery& que
   std::ranges::stable_sort(sales.rows, [&](const SalesRow& a, const SalesRow& b) {
     return by_time ? a.group < b.group : a.revenue > b.revenue;
   });
-  std::vector<SalesRow> rows;
-  for (size_t i = slice.begin(sales.rows.size()); i < slice.end(sales.rows.size()); ++i) {
-    SalesRow& row = rows.emplace_back(std::move(sales.rows[i]));
+  std::vector<SalesRow> rows = slice.of(sales.rows);
+  for (SalesRow& row : rows) {
     row.currency = summary.currency;
     set_average(row, books.digits());
   }

@@ -10,10 +10,6 @@ constexpr auto enum_names(Grouping /*tag*/) {
   return names("region", "category", "customer", "segment", "product", "day", "month");
 }
 
-inline constexpr std::string_view kBasisHelp =
-    "Confirmed orders, or invoices net of credit notes, which match the books. Default: orders, "
-    "if there are any.";
-
 struct SalesQuery {
   std::string period;
   std::optional<Grouping> group_by;
@@ -23,7 +19,9 @@ struct SalesQuery {
   static void fields(auto&& field) {
     field("period", &SalesQuery::period, kPeriodForms, {.max = 100});
     field("group_by", &SalesQuery::group_by, "Leave it out for the total alone.");
-    field("basis", &SalesQuery::basis, kBasisHelp);
+    field("basis", &SalesQuery::basis,
+          "Confirmed orders, or invoices net of credit notes, which match the books. Default: "
+          "orders, if there are any.");
     field("compare", &SalesQuery::compare, "Also give the previous period.", {.defaulted = true});
   }
 };
@@ -67,6 +65,7 @@ struct SalesSummary : Heading {
   Basis basis = Basis::kOrders;
   std::optional<Grouping> group_by;
   Figures totals;
+  std::optional<Decimal> invoiced_revenue;
   std::optional<std::string> note;
 
   static void fields(auto&& field) {
@@ -79,7 +78,9 @@ struct SalesSummary : Heading {
     field("group_by", &S::group_by, "");
     Heading::fields(field);
     field("totals", &S::totals, "Of all groups, on all pages.");
-    field("note", &S::note, "");
+    field("invoiced_revenue", &S::invoiced_revenue,
+          "The period's revenue as in the books, when orders were taken by default.");
+    field("note", &S::note, "Pass it on with the figures.");
   }
 };
 

@@ -23,7 +23,7 @@ std::string weekly_sales_report(const Context& /*context*/, const PromptArgument
       "grouped by day, then by category, then by customer. Give the dates, the basis and the "
       "currency; revenue, orders and average order value beside the previous period; the five best "
       "customers; and the largest rises and falls. Use the tool's figures as they are, and where "
-      "it lacks something, say so. Keep it to one page.",
+      "it lacks something, say so. Pass on any note. Keep it to one page.",
       period);
 }
 

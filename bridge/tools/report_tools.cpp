@@ -32,7 +32,8 @@ struct Source {
                {},
                {currency, timestamp_now()},
                currency_digits(currency),
-               erp::day_in(time_zone, erp::now())},
+               erp::day_in(time_zone, erp::now()),  // so the zone is a real one, and safe in SQL
+               time_zone},
               built_in_reports(),
               access,
               Deadline(parts.for_query, stop)};
@@ -106,7 +107,7 @@ struct FindArgs : Paging<10> {
   static void fields(auto&& field) {
     field("query", &FindArgs::query, "A name or part of one, or a whole email address.",
           {.min = 1, .max = 200});
-    field("basis", &FindArgs::basis, reports::kBasisHelp);
+    field("basis", &FindArgs::basis, reports::kCustomerBasisHelp);
     Paging::fields(field);
   }
 };
@@ -118,7 +119,7 @@ struct InactiveArgs : Paging<50> {
   static void fields(auto&& field) {
     field("days", &InactiveArgs::days, "Least days since the last order.",
           {.min = 1, .max = 36'500, .defaulted = true});
-    field("basis", &InactiveArgs::basis, reports::kBasisHelp);
+    field("basis", &InactiveArgs::basis, reports::kCustomerBasisHelp);
     Paging::fields(field);
   }
 };

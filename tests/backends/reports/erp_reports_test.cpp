@@ -92,6 +92,7 @@ TEST(Reports, AgeingEqualsTheOpenLinesByTheirAge) {
   EXPECT_EQ(bridge.call("receivables_aging", {{"limit", 1}, {"offset", 1}})["partners"][0],
             aging["partners"][1]);
   EXPECT_TRUE(has(bridge.error_of("receivables_aging", {{"partner_id", 9999}}), "no customer"));
+  EXPECT_TRUE(has(bridge.error_of("receivables_aging", {{"partner_id", 32}}), "its company"));
 }
 
 TEST(Reports, LateOrdersComeMostOverdueFirst) {
@@ -187,6 +188,25 @@ TEST(Reports, ComeWithResourcesPromptsAndBars) {
   EXPECT_TRUE(has(
       run({{"--demo", "call", "get_sales_summary", "period=last_year", "group_by=region"}}).output,
       "████"));
+}
+
+// The seed has one confirmed order, of 360, and the rest was invoiced directly.
+TEST(Reports, ShowWhatWasInvoicedWithoutAnOrder) {
+  if (tryton_url().empty()) GTEST_SKIP() << kNoTryton;
+  Bridge bridge(tryton_login("bridge"));
+  Json sales = bridge.call("get_sales_summary", {{"period", "2000-01-01..2999-01-01"}});
+  EXPECT_EQ(sales["totals"]["revenue"], 360);
+  EXPECT_EQ(sales["invoiced_revenue"], 2882.5);
+  EXPECT_TRUE(has(sales["note"].dump(), "2882.50 EUR"));
+
+  Json acme = bridge.call("find_customer", {{"query", "acme"}})["customers"][0];
+  EXPECT_EQ(acme["lifetime_revenue"], 1150);
+  EXPECT_EQ(acme["basis"], "invoices");
+  acme = bridge.call("find_customer", {{"query", "acme"}, {"basis", "orders"}})["customers"][0];
+  EXPECT_EQ(acme["lifetime_revenue"], 0);
+  // Globex was last invoiced 50 days ago, but has ordered since.
+  EXPECT_EQ(pluck(bridge.call("inactive_customers", {{"days", 15}})["customers"], "name"),
+            Json({"Müller & Söhne GmbH", "山田商事"}));
 }
 
 TEST(Reports, AgreeWithTrytonsLedger) {

@@ -136,6 +136,73 @@ TEST_P(NorthwindReports, TheExampleToolRuns) {
 
 INSTANTIATE_TEST_SUITE_P(, NorthwindReports, kEngines, engine_name);
 
+class MappedReports : public OnBothEngines {
+ protected:
+  // Each row of sales is an id, a customer, a date and an amount.
+  Bridge over(const std::string& sales, const std::string& more = "", Variables settings = {}) {
+    database().execute(R"(
+        DROP TABLE IF EXISTS sales; DROP TABLE IF EXISTS clients; CREATE TABLE clients AS SELECT 1 AS id;
+        CREATE TABLE sales AS WITH given (id, client, sold, net) AS (VALUES )" +
+                       sales + ") SELECT * FROM given; " + more);
+    settings["DATABASE_URL"] = database().url();
+    return Bridge(settings, {"--config", folder_.write("erp-bridge.yaml", R"(
+report_mapping:
+  currency: EUR
+  relations:
+    customers: {from: clients, columns: {id: id, region: "'North'"}}
+    products: {from: clients, columns: {id: id}}
+    orders:
+      from: sales
+      columns: {id: id, customer_id: client, date: sold, amount: net, is_credit: id / 100}
+    order_lines:
+      from: sales
+      where: id = 1
+      columns: {document_id: id, product_id: client, date: sold, amount: net}
+)")});
+  }
+
+ private:
+  ScratchDir folder_;
+};
+
+TEST_P(MappedReports, RefuseValuesThatWouldGiveAWrongTotal) {
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"(1, 1, '2026/03/15', 10)", "", "orders.date must be a date"},
+      {"(1, 1, '2026-10-15', '12,50')", "", "orders.amount must be a number"},
+      {"(1, 1, '2026-10-15', 10), (1, 1, '2026-10-15', 10)", "", "orders.id must be different"},
+      {"(100, 1, '2026-10-15', 10)", "", "negative for a credit"},
+      {"(1, 1, '2026-10-15', 10)", "INSERT INTO clients VALUES (1)", "customers.id must be"}};
+  for (const auto& [sales, more, message] : cases) {
+    if (is_postgres() && has(sales, "12,50")) continue;  // which has no sum of text
+    EXPECT_TRUE(
+        has(over(sales, more)
+                .error_of("get_sales_summary", {{"period", "2026-Q4"}, {"group_by", "region"}}),
+            message));
+  }
+}
+
+TEST_P(MappedReports, SayWhatTheLinesLeaveOut) {
+  Bridge bridge = over("(1, 1, date('2026-10-15'), 10), (2, 1, date('2026-11-15'), 5)");
+  for (const auto& [period, revenue] : {std::pair("2026", 15), {"2026-11", 5}}) {
+    Json report = bridge.call("get_sales_summary", {{"period", period}, {"group_by", "product"}});
+    EXPECT_EQ(report["totals"]["revenue"], revenue);
+    EXPECT_TRUE(has(report["note"].dump(), "5.00 EUR of the total is under no product"));
+  }
+}
+
+TEST_P(MappedReports, KeepCentsAndTheCompanysDays) {
+  // SQLite has neither of these types.
+  Bridge bridge = over(is_postgres() ? "(1, 1, timestamptz '2026-03-31 12:00Z', real '16777216'), "
+                                       "(2, 1, '2026-03-31 12:00Z', 0.25)"
+                                     : "(1, 1, '2026-04-01 01:00', 16777216.25)",
+                       "", {{"COMPANY_TIME_ZONE", "Pacific/Auckland"}});
+  Json report = bridge.call("get_sales_summary", {{"period", "2026-04"}, {"group_by", "day"}});
+  EXPECT_EQ(report["rows"][0]["group"], "2026-04-01");
+  EXPECT_EQ(report["totals"]["revenue"], 16777216.25);
+}
+
+INSTANTIATE_TEST_SUITE_P(, MappedReports, kEngines, engine_name);
+
 class CustomTools : public OnBothEngines {
  protected:
   Launch with(const std::string& tools) {
