@@ -1,5 +1,6 @@
 #include "backends/reports/customers.h"
 
+#include <future>
 #include <unordered_map>
 
 #include "backends/common/text.h"
@@ -30,8 +31,13 @@ class Purchases {
 
   // The customers that a query gives on either basis.
   std::vector<Customer> read(const std::string& query, const sql::NamedParameters& parameters) {
+    std::future<std::vector<Customer>> invoiced;
+    if (invoices_) {
+      invoiced =
+          std::async(std::launch::async, [&] { return read(*invoices_, query, parameters); });
+    }
     std::vector<Customer> all = read(books_, query, parameters);
-    if (invoices_) add_invoiced(all, read(*invoices_, query, parameters));
+    if (invoices_) add_invoiced(all, invoiced.get());
     for (Customer& each : all) {
       if (each.last_order) each.days_since_last_order = books_.today() - *each.last_order;
     }

@@ -4,6 +4,7 @@
 #include "backends/erp/mirror/refresh.h"
 
 #include <algorithm>
+#include <map>
 
 #include "backends/erp/mirror/row_writer.h"
 #include "backends/erp/mirror/schema.h"
@@ -120,15 +121,12 @@ class Refresh {
       if (is_read_whole(collection) && !pass_.survey.of(collection).missing) stage(collection);
     }
     sqlite::Transaction transaction(database_);
-    const int64_t rows_before = rows_;
+    read_again_.clear();
     add_invoices_with_other_receivables();
     const std::vector<Id> partners_before = partner_states();
     for (const Collection each : kCollections) is_read_whole(each) ? swap_in(each) : update(each);
     follow_merges(partners_before);
-    if (rows_ > rows_before || is_read_whole(Collection::kPartners) ||
-        is_read_whole(Collection::kInvoices) || is_read_whole(Collection::kOrders)) {
-      copy_partner_names();
-    }
+    copy_partner_names();
     for (const Collection each : kCollections) pass_.survey.of(each).changed.reset();
     save_pass(database_, Slot::kFinished, pass_);
     save_pass(database_, Slot::kRunning, std::nullopt);
@@ -212,6 +210,7 @@ class Refresh {
       // A server may send fewer than the limit; only an empty answer says that the rest are gone.
       next = found.empty() ? end : std::upper_bound(next, ids.end(), found.back());
       rows_ += writer.add(std::move(batch));
+      std::ranges::copy(found, std::back_inserter(read_again_[collection]));
       advance(found.size());
     }
   }
@@ -267,11 +266,21 @@ class Refresh {
 
   // Renaming a partner touches none of its documents.
   void copy_partner_names() {
-    for (const std::string_view table : {"erp_invoices", "erp_orders"}) {
-      database_.execute(fmt::format(
+    for (const Collection each : {Collection::kInvoices, Collection::kOrders}) {
+      const std::string copy = fmt::format(
           "UPDATE {} AS d SET partner_name = coalesce(p.name, p.contact_name) FROM erp_partners p "
-          "WHERE p.id = +d.partner_id AND d.partner_name IS NOT coalesce(p.name, p.contact_name)",
-          table));
+          "WHERE d.partner_name IS NOT coalesce(p.name, p.contact_name) AND ",
+          tables_of(each).front().name);
+      if (is_read_whole(each) || is_read_whole(Collection::kPartners)) {
+        database_.execute(copy + "p.id = +d.partner_id");
+        continue;
+      }
+      for (const auto& [changed, key] :
+           {std::pair(each, "d.id"), {Collection::kPartners, "p.id"}}) {
+        sqlite::Statement one =
+            database_.prepare(fmt::format("{}p.id = d.partner_id AND {} = ?", copy, key));
+        for (const Id id : read_again_[changed]) one.bind(id).run();
+      }
     }
   }
 
@@ -279,6 +288,7 @@ class Refresh {
   sqlite::Database& database_;
   const RefreshOptions& options_;
   Pass pass_;
+  std::map<Collection, std::vector<Id>> read_again_;  // in this pass
   int64_t page_ = kFirstPage;
   int64_t rows_ = 0;
 };

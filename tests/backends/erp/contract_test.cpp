@@ -107,7 +107,8 @@ TEST_P(Contract, InvoicesAddUp) {
     EXPECT_EQ(due != 0, invoice["state"] == "posted");
     EXPECT_LE(std::abs(due), std::abs(total));
     EXPECT_EQ(invoice["currency"].get<std::string>().size(), 3);
-    if (due != 0 && invoice["due_date"].get<std::string>() < Date::today().to_string()) {
+    // The company's day may be behind this machine's.
+    if (due != 0 && invoice["due_date"].get<std::string>() < (Date::today() - 1).to_string()) {
       EXPECT_EQ(invoice["amount_overdue"], invoice["amount_due"]);
     }
   }

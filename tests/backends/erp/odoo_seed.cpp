@@ -1,4 +1,4 @@
-#include "backends/common/date.h"
+#include "backends/erp/time_zone.h"
 #include "tests/backends/erp/odoo_tables.h"
 
 namespace erp_bridge::test {
@@ -25,7 +25,10 @@ struct Move {
   double rate = 1;  // of one dollar
 };
 
-std::string day(int from_today) { return (Date::today() + from_today).to_string(); }
+// In the time zone of the stand-in's login.
+std::string day(int from_today) {
+  return (erp::company_day("Europe/Brussels") + from_today).to_string();
+}
 
 void add(OdooTables& tables, int version, const Move& move) {
   double residual = 0;
