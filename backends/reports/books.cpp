@@ -55,6 +55,12 @@ bool Books::has(const std::string& relation) const {
                           : source_.relations.contains(relation);
 }
 
+bool Books::follows_deliveries() const {
+  return !source_.snapshot ||
+         source_.snapshot->open().integer_of(
+             "SELECT EXISTS (SELECT 1 FROM erp_orders WHERE delivery > '')") == 1;
+}
+
 std::optional<Books> Books::by_invoices() const try {
   Books copy = *this;
   if (!has("invoices") || !copy.has_sales(Basis::kInvoices)) return std::nullopt;

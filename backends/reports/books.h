@@ -46,6 +46,9 @@ class Books {
   // Whether it is mapped, or the ERP gives it.
   bool has(const std::string& relation) const;
 
+  // False if the ERP gives a delivery state for no order at all.
+  bool follows_deliveries() const;
+
   // Rounded to the currency's digits; NULL is zero.
   Decimal money(const std::optional<Decimal>& amount) const;
 

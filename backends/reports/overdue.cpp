@@ -75,6 +75,10 @@ Report<LateOrdersSummary, LateOrder> late_orders(Books& books, Slice slice) {
   if (const int64_t undated = Row(books.run("unpromised_orders"), 0).count("orders")) {
     report.summary.note = fmt::format(
         "Undelivered orders with no promised date, which may be late too: {}.", undated);
+  } else if (report.total == 0 && !books.follows_deliveries()) {
+    report.summary.note =
+        "The ERP follows the delivery of no order, as with services or manual shipping, so it "
+        "cannot show which are late.";
   }
   for (size_t i = slice.begin(size_of(result)); i < slice.end(size_of(result)); ++i) {
     const Row row(result, i);

@@ -167,7 +167,11 @@ void convert(const Search& erp, std::vector<Order>& orders) {
     if (!order.counts() || !order.date || order.currency == own) continue;
     const auto theirs = rates[order.currency].lower_bound(*order.date);
     const auto ours = rates[own].lower_bound(*order.date);
-    if (theirs == rates[order.currency].end() || ours == rates[own].end()) continue;
+    if (theirs == rates[order.currency].end() || ours == rates[own].end()) {
+      throw Error("Tryton has no rate for {} on {}, so the sale {} cannot be added up; enter one.",
+                  ours == rates[own].end() ? own : order.currency, order.date->to_string(),
+                  order.number.value_or(""));
+    }
     order.convert(theirs->second / ours->second, erp.login.currency_digits);
   }
 }

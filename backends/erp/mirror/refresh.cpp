@@ -21,8 +21,6 @@ constexpr int64_t kFirstPage = 100;
 constexpr int64_t kLargestPage = 1000;
 constexpr int64_t kLinesPerPage = 10'000;
 constexpr int64_t kIdsPerPage = 10'000;
-constexpr std::array kWithPartner = {Collection::kInvoices, Collection::kOrders,
-                                     Collection::kReceivables};
 // A pass that took longer is followed by one for what changed meanwhile.
 constexpr std::chrono::microseconds kLongPass = 1min;
 
@@ -123,9 +121,7 @@ class Refresh {
     sqlite::Transaction transaction(database_);
     read_again_.clear();
     add_invoices_with_other_receivables();
-    const std::vector<Id> partners_before = partner_states();
     for (const Collection each : kCollections) is_read_whole(each) ? swap_in(each) : update(each);
-    follow_merges(partners_before);
     copy_partner_names();
     for (const Collection each : kCollections) pass_.survey.of(each).changed.reset();
     save_pass(database_, Slot::kFinished, pass_);
@@ -236,32 +232,6 @@ class Refresh {
         ids_from(database_, fmt::format("SELECT id FROM {} ORDER BY id", table)), theirs,
         std::back_inserter(differing));
     read_again(collection, std::move(differing));
-  }
-
-  // The id of each partner, negative if it is archived. Empty if all that name one are read whole.
-  std::vector<Id> partner_states() {
-    if (std::ranges::all_of(kWithPartner, [&](Collection each) { return is_read_whole(each); })) {
-      return {};
-    }
-    return ids_from(database_, "SELECT iif(active, id, -id) FROM erp_partners ORDER BY 1");
-  }
-
-  // Merging two partners moves the records of one without stamping them, then archives or deletes
-  // it.
-  void follow_merges(const std::vector<Id>& before) {
-    std::vector<Id> gone;
-    std::ranges::set_difference(before, partner_states(), std::back_inserter(gone));
-    if (gone.empty()) return;
-    for (const Collection each : kWithPartner) {
-      if (is_read_whole(each)) continue;
-      sqlite::Statement owned = database_.prepare(
-          fmt::format("SELECT id FROM {} WHERE partner_id = abs(?)", tables_of(each).front().name));
-      std::vector<Id> ids;
-      for (const Id partner : gone) {
-        for (owned.bind(partner); owned.step();) ids.push_back(owned.integer(0));
-      }
-      read_again(each, std::move(ids));
-    }
   }
 
   // Renaming a partner touches none of its documents.

@@ -108,20 +108,6 @@ TEST_P(MirrorOfOdoo, ARefreshCatchesWhatLeavesNoStampOrAnOldOne) {
             "paid|2024-04-30|Renamed");
 }
 
-TEST_P(MirrorOfOdoo, ARefreshFollowsAMergeOfPartners) {
-  const Json twin = odoo.tables.add("res.partner", {{"name", "Twin"}});
-  const Json kept = records("account.move")[0]["commercial_partner_id"];
-  const auto move_to = [&](const Json& partner) {
-    records("account.move")[0]["commercial_partner_id"] = partner;
-    records("account.move.line")[3]["partner_id"] = partner;
-  };
-  move_to(twin);
-  EXPECT_EQ(select(copy.fresh(), "SELECT partner_name FROM erp_invoices WHERE id = 1"), "Twin");
-  move_to(kept);
-  records("res.partner").pop_back();
-  copy.expect_refresh_to_equal_a_full_sync();
-}
-
 INSTANTIATE_TEST_SUITE_P(Each, MirrorOfOdoo, testing::ValuesIn(kOdooFlavours),
                          [](const auto& each) { return each.param.name(); });
 

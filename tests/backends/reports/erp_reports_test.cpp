@@ -215,6 +215,7 @@ TEST(Reports, AgreeWithTrytonsLedger) {
   Json aging = bridge.call("receivables_aging");
   EXPECT_EQ(aging["total"], 2482.83);
   EXPECT_EQ(aging["currency"], "EUR");
+  EXPECT_TRUE(has(bridge.call("late_orders")["note"].dump(), "cannot show which are late"));
   const auto revenue_in = [&](const std::string& period) {
     return bridge.call("get_sales_summary",
                        {{"period", period}, {"basis", "invoices"}, {"group_by", "product"}});
