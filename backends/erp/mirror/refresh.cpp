@@ -4,6 +4,7 @@
 #include "backends/erp/mirror/refresh.h"
 
 #include <algorithm>
+#include <map>
 
 #include "backends/erp/mirror/row_writer.h"
 #include "backends/erp/mirror/schema.h"
@@ -18,6 +19,7 @@ using namespace std::chrono_literals;
 constexpr std::string_view kStaged = "next_";
 constexpr int64_t kFirstPage = 100;
 constexpr int64_t kLargestPage = 1000;
+constexpr int64_t kLinesPerPage = 10'000;
 constexpr int64_t kIdsPerPage = 10'000;
 // A pass that took longer is followed by one for what changed meanwhile.
 constexpr std::chrono::microseconds kLongPass = 1min;
@@ -38,6 +40,16 @@ void check_answer(const BatchQuery& query, const std::vector<Id>& ids) {
     }
     before = id;
   }
+}
+
+// How many records such as these make a page that is small enough for a reply, and for memory.
+int64_t fitting_page(const Batch& batch) {
+  int64_t lines = 0;
+  for (const Document& each : batch.invoices) lines += std::ssize(each.lines);
+  for (const Document& each : batch.orders) lines += std::ssize(each.lines);
+  if (lines == 0) return kLargestPage;
+  const int64_t documents = std::ssize(batch.invoices) + std::ssize(batch.orders);
+  return std::clamp<int64_t>(kLinesPerPage * documents / lines, 1, kLargestPage);
 }
 
 class Refresh {
@@ -77,7 +89,7 @@ class Refresh {
     pass_ = {.as_of = timestamp_now(), .began = microseconds_now()};
     pass_.survey = backend_.survey({last ? last->survey.cursor : Text()}, deadline());
     pass_.time_zone = options_.time_zone ? options_.time_zone : pass_.survey.time_zone;
-    day_in(pass_.time_zone.value_or(""), now());  // an unknown zone fails before the long part
+    company_day(pass_.time_zone);  // an unknown zone fails before the long part
 
     if (!last || !last->survey.cursor || !has_same_books(*last)) {
       for (const Collection each : kCollections) pass_.survey.of(each).changed.reset();
@@ -107,13 +119,10 @@ class Refresh {
       if (is_read_whole(collection) && !pass_.survey.of(collection).missing) stage(collection);
     }
     sqlite::Transaction transaction(database_);
-    const int64_t rows_before = rows_;
+    read_again_.clear();
     add_invoices_with_other_receivables();
     for (const Collection each : kCollections) is_read_whole(each) ? swap_in(each) : update(each);
-    if (rows_ > rows_before || is_read_whole(Collection::kPartners) ||
-        is_read_whole(Collection::kInvoices) || is_read_whole(Collection::kOrders)) {
-      copy_partner_names();
-    }
+    copy_partner_names();
     for (const Collection each : kCollections) pass_.survey.of(each).changed.reset();
     save_pass(database_, Slot::kFinished, pass_);
     save_pass(database_, Slot::kRunning, std::nullopt);
@@ -130,8 +139,9 @@ class Refresh {
       try {
         Batch batch = backend_.read_batch(query, limit);
         const auto taken = Deadline::Clock::now() - start;
-        if (taken < 1s) page_ = std::min(page_ * 2, kLargestPage);
+        if (taken < 1s) page_ *= 2;
         if (taken > 4s) page_ = std::max<int64_t>(page_ / 2, 1);
+        page_ = std::min(page_, fitting_page(batch));
         check_answer(query, batch.ids());
         return batch;
       } catch (const Error&) {
@@ -196,6 +206,7 @@ class Refresh {
       // A server may send fewer than the limit; only an empty answer says that the rest are gone.
       next = found.empty() ? end : std::upper_bound(next, ids.end(), found.back());
       rows_ += writer.add(std::move(batch));
+      std::ranges::copy(found, std::back_inserter(read_again_[collection]));
       advance(found.size());
     }
   }
@@ -225,11 +236,21 @@ class Refresh {
 
   // Renaming a partner touches none of its documents.
   void copy_partner_names() {
-    for (const std::string_view table : {"erp_invoices", "erp_orders"}) {
-      database_.execute(fmt::format(
+    for (const Collection each : {Collection::kInvoices, Collection::kOrders}) {
+      const std::string copy = fmt::format(
           "UPDATE {} AS d SET partner_name = coalesce(p.name, p.contact_name) FROM erp_partners p "
-          "WHERE p.id = +d.partner_id AND d.partner_name IS NOT coalesce(p.name, p.contact_name)",
-          table));
+          "WHERE d.partner_name IS NOT coalesce(p.name, p.contact_name) AND ",
+          tables_of(each).front().name);
+      if (is_read_whole(each) || is_read_whole(Collection::kPartners)) {
+        database_.execute(copy + "p.id = +d.partner_id");
+        continue;
+      }
+      for (const auto& [changed, key] :
+           {std::pair(each, "d.id"), {Collection::kPartners, "p.id"}}) {
+        sqlite::Statement one =
+            database_.prepare(fmt::format("{}p.id = d.partner_id AND {} = ?", copy, key));
+        for (const Id id : read_again_[changed]) one.bind(id).run();
+      }
     }
   }
 
@@ -237,6 +258,7 @@ class Refresh {
   sqlite::Database& database_;
   const RefreshOptions& options_;
   Pass pass_;
+  std::map<Collection, std::vector<Id>> read_again_;  // in this pass
   int64_t page_ = kFirstPage;
   int64_t rows_ = 0;
 };
