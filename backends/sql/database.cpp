@@ -14,9 +14,13 @@ constexpr std::chrono::milliseconds kQuick(25);
 // A plan that keeps failing is tried ever more rarely.
 constexpr int64_t kPausePerFailure = 20;
 
-// Another plan may give rows in another order, so all pages of an answer are planned afresh.
-bool is_only_page(const Result& result, const Query& query) {
-  return !result.more && result.json.size() <= query.max_bytes / 4 * 3;
+// Another plan may give rows in another order. That would show across pages, and with no ORDER BY.
+bool suits_any_plan(const Result& result, const Query& query, Tokens select) {
+  if (result.more || result.json.size() > query.max_bytes / 4 * 3) return false;
+  const auto sorts = [&](size_t i) { return select[i].is("order"); };
+  const auto cuts = [](const Token& token) { return token.is_any({"limit", "offset", "fetch"}); };
+  return find_outside(select, 0, sorts) < select.size() ||
+         (result.row_ends.size() <= 1 && std::ranges::none_of(select, cuts));
 }
 
 }  // namespace
@@ -37,7 +41,7 @@ Result Database::run(const Query& query, const Access& access, const Deadline& d
     if (!result) history->calls_to_pause = ++history->failures * kPausePerFailure;
   }
   if (!result) result = afresh();
-  history->was_quick = Clock::now() - start < kQuick && is_only_page(*result, query);
+  history->was_quick = Clock::now() - start < kQuick && suits_any_plan(*result, query, select);
   return std::move(*result);
 }
 
@@ -46,12 +50,12 @@ std::optional<Result> Database::try_kept_plan(const BoundSql& shape, Query query
   query.sql = shape.sql;
   query.parameters = shape.parameters;
   try {
-    Result result =
-        run_tokens(tokenize(shape.sql, dialect()), query, Planning::kKept, access, deadline);
-    if (is_only_page(result, query)) return result;
+    const std::vector<Token> select = tokenize(shape.sql, dialect());
+    Result result = run_tokens(select, query, Planning::kKept, access, deadline);
+    if (suits_any_plan(result, query, select)) return result;
   } catch (const Error&) {
-    // Otherwise the query as it was written gets its own answer, or its own error.
-    if (deadline.over()) throw;
+    // While there is time, the query as it was written gets its own answer, or its own error.
+    deadline.check(kAwaited);
   }
   return std::nullopt;
 }

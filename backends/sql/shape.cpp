@@ -11,9 +11,7 @@ enum class Clause { kOther, kSources, kWhere };
 Clause clause_at(Tokens tokens, size_t i, Clause before) {
   const Token& token = tokens[i];
   if (token.is("where")) return Clause::kWhere;
-  if (token.is("with") || (token.is("from") && !at(tokens, i - 1).is("distinct"))) {
-    return Clause::kSources;
-  }
+  if (token.is("from") && !at(tokens, i - 1).is("distinct")) return Clause::kSources;
   const bool ends = token.is_any(
       {"select", "values", "group", "having", "window", "order", "limit", "offset", "fetch"});
   return ends ? Clause::kOther : before;
@@ -24,6 +22,8 @@ bool is_operand(Tokens tokens, size_t i, bool is_in_list) {
   const Token& before = at(tokens, i - 1);
   const Token& after = at(tokens, i + 1);
   if (after.kind == Token::Kind::kString || after.is(':') || after.is('.')) return false;
+  // PostgreSQL types such a literal once for each bound, but a parameter once for both.
+  if (after.is_any({"between", "not", "collate"})) return false;
   if (is_in_list && (i == 0 || before.is(','))) return true;
   if (before.is('+') || before.is('-')) {
     const Token& left = at(tokens, i - 2);

@@ -11,7 +11,8 @@ using Clock = std::chrono::steady_clock;
 constexpr const char* kTables = R"(
   SELECT c.oid, n.nspname, c.relname, pg_table_is_visible(c.oid), c.relkind IN ('v', 'm'),
          c.relispartition, d.description,
-         has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')
+         has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT'),
+         c.relrowsecurity
   FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
   LEFT JOIN pg_description d ON d.objoid = c.oid AND d.classoid = 'pg_class'::regclass AND d.objsubid = 0
   WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname !~ '^(pg_|information_schema$)'
@@ -48,6 +49,7 @@ void add_tables(Listing& listing, const Rows& tables, const Rows& parents) {
     const std::string name(tables.text(i, 2));
     by_id[tables.integer(i, 0)] = listing.positions[{schema, name}] = listing.tables.size();
     if (tables.flag(i, 3)) listing.positions[{"", name}] = listing.tables.size();
+    listing.has_row_security |= tables.flag(i, 8);
     listing.tables.push_back({
         .schema = schema,
         .name = name,

@@ -15,6 +15,7 @@ struct Listing {
   std::multimap<size_t, size_t> parents;
   std::map<size_t, std::vector<const TableEntry*>> descendants;
   UnsafeNames unsafe;
+  bool has_row_security = false;  // on any table
   // Of queries whose plans are kept:
   mutable Memo<const Syntax> syntaxes{64};
   mutable Memo<const std::string> small_pages{64};  // the statements that fetch them

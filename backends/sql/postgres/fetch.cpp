@@ -75,17 +75,19 @@ class Fetcher {
                std::nullopt);
   }
 
-  // Has the server cut long texts and measure binary values.
+  // Has the server cut long texts and measure binary values. Unlike a cast, concat gives the text
+  // that the value itself is sent as.
   Result trimmed() {
     Header header(describe());
     const std::vector<std::string> names = column_aliases(std::ssize(header.kinds));
     std::vector<std::string> values;
     for (const Cell::Kind kind : header.kinds) {
       const std::string& name = names[values.size()];
-      values.push_back(
-          kind == Cell::Kind::kBlob
-              ? fmt::format("octet_length({})", name)
-              : fmt::format("left({}::text, {})", name, RowWriter::longest_text(query_) + 1));
+      values.push_back(kind == Cell::Kind::kBlob
+                           ? fmt::format("octet_length({})", name)
+                           : fmt::format("CASE pg_catalog.num_nulls({0}) WHEN 0 THEN "
+                                         "left(pg_catalog.concat({0}), {1}) END",
+                                         name, RowWriter::longest_text(query_) + 1));
     }
     return run(fmt::format("SELECT {} FROM {} p({})", join(values), page(), join(names)),
                std::move(header));
@@ -107,7 +109,7 @@ class Fetcher {
         if (libpq().PQfsize(header.handle(), column) >= 0) continue;
         const Oid type = libpq().PQftype(header.handle(), column);
         const bool is_text = type == kText || type == kVarchar;
-        lengths += fmt::format(" + coalesce(octet_length({}({})), 0)",
+        lengths += fmt::format(" + coalesce(pg_catalog.octet_length({}({})), 0)",
                                is_text ? "" : "pg_catalog.concat", name);
       }
       return fmt::format("SELECT p.* FROM {} p, LATERAL (SELECT p.*) r({}) WHERE {}", page,

@@ -205,6 +205,12 @@ GuardedQuery guard(Tokens query, Planning planning, Session& session, Exposer& e
   const std::string sql(text_of(query));
   const auto read = [&] { return read_syntax(sql, session.listing().unsafe); };
   if (planning == Planning::kAfresh) return Guard(query, read(), session, exposer).run();
+  // The server would not notice that a plan is out of date. It reads a string such as 'today' only
+  // once, and it chooses a table's policies by the roles that the login had at the time.
+  if (session.listing().has_row_security ||
+      std::ranges::count(query, Token::Kind::kString, &Token::kind) > 0) {
+    throw Error("No plan can be kept for this query.");
+  }
   return Guard(query, *session.listing().syntaxes.find_or_make(sql, read), session, exposer).run();
 }
 

@@ -37,6 +37,8 @@ Connection::Connection(std::span<const SqliteFile> files, const Deadline& deadli
       },
       this);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+  // Or else a bound value could have SQLite take another plan than the one that was checked.
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_QPSG, 1, nullptr);
   attach_files();
   // With no place left, neither ATTACH nor VACUUM INTO can make a file.
   sqlite3_limit(handle, SQLITE_LIMIT_ATTACHED, static_cast<int>(files_.size()));

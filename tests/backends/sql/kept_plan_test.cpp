@@ -35,6 +35,7 @@ TEST(Shape, TakesOutWhatAFilterComparesWith) {
 TEST(Shape, LeavesWhatAParameterWouldChange) {
   for (const char* query : {
            "SELECT a = 5, (SELECT b FROM t WHERE c = 6), count(*) FILTER (WHERE d = 7) FROM t",
+           "SELECT 1 AS with, (SELECT b FROM t WHERE c = 6)",
            "SELECT a IS DISTINCT FROM (SELECT b FROM t WHERE c = 6) FROM t GROUP BY 1",
            "SELECT a FROM t WHERE a = 19.99 OR a = 1e+5 OR a = 12345678901 OR a = x'01' OR a = .5",
            "SELECT a FROM t WHERE a = 't'.b OR CAST(a AS NUMERIC(12, 2))",
@@ -162,13 +163,95 @@ TEST_P(KeptPlan, LeavesPagesLongValuesAndErrorsToAFreshOne) {
     INSERT INTO t WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 300)
       SELECT i, 'short' FROM n)",
                                  std::string(100'000, 'x')));
-  EXPECT_EQ(repeated("SELECT id FROM t WHERE id > 298").size(), 2);
-  EXPECT_EQ(query("SELECT id FROM t WHERE id > 0")["next_offset"], 200);
+  EXPECT_EQ(repeated("SELECT id FROM t WHERE id > 298 ORDER BY id").size(), 2);
+  EXPECT_EQ(query("SELECT id FROM t WHERE id > 0 ORDER BY id")["next_offset"], 200);
   EXPECT_EQ(repeated("SELECT body FROM t WHERE id = 1")[0][0], "short");
   EXPECT_TRUE(has(rows("SELECT body FROM t WHERE id = 0").dump(), "[truncated]"));
   if (!is_postgres()) return;
   EXPECT_EQ(repeated("SELECT id FROM t WHERE id = '1'")[0][0], 1);
   EXPECT_TRUE(has(refusal("SELECT id FROM t WHERE id = 'one'"), "invalid input syntax"));
+}
+
+TEST_P(KeptPlan, ComparesWithEachBoundInItsOwnType) {
+  database().execute(R"(
+    CREATE TABLE t (id INTEGER, opens DATE, closes TIMESTAMP);
+    INSERT INTO t VALUES (1, '2026-03-01', '2026-03-01 10:00'))");
+  const auto count = [&](std::string_view test) {
+    return repeated(fmt::format("SELECT id FROM t WHERE id = 1 AND {} opens AND closes", test))
+        .size();
+  };
+  EXPECT_EQ(count("'2026-03-01 12:00' BETWEEN"), 0);
+  EXPECT_EQ(count("'2026-03-01 12:00' NOT BETWEEN"), 1);
+}
+
+TEST_P(KeptPlan, LeavesUnsortedRowsToAFreshOne) {
+  database().execute(R"(
+    CREATE TABLE t (id INTEGER, stage INTEGER); INSERT INTO t VALUES (1, 2), (2, 2), (3, 2);
+    CREATE INDEX partial ON t (id DESC) WHERE stage = 2)");
+  for (const char* sql : {"SELECT id FROM t WHERE stage = 2 AND id > 0",
+                          "SELECT id FROM t WHERE stage = 2 AND id > 0 LIMIT 1"}) {
+    const Json first = rows(sql);
+    for (int i = 0; i < 8; ++i) EXPECT_EQ(rows(sql), first) << sql;
+  }
+}
+
+TEST(BoundValue, CannotChooseAnIndexInAProtectedOrder) {
+  const ScratchDatabase database(Dialect::kSqlite);
+  database.execute(R"(
+    CREATE TABLE t (id INTEGER, stage INTEGER, email TEXT);
+    INSERT INTO t VALUES (1, 2, 'zoe@example.com'), (2, 2, 'ann@example.com');
+    CREATE INDEX partial ON t (email) WHERE stage = 2)");
+  const std::vector<sql::Parameter> stage = {{sql::Parameter::Type::kInteger, "2"}};
+  const sql::Result result = sql::open_sqlite({{database.url()}})
+                                 ->run({"SELECT id FROM t WHERE stage = ?1", 200, 0, 60000, stage},
+                                       {privacy::Policy({privacy::Mode::kOn})}, Deadline({60}));
+  EXPECT_EQ(result.json, "[1],[2]");
+}
+
+class KeptPostgresPlan : public KeptPlan {};
+INSTANTIATE_TEST_SUITE_P(Sql, KeptPostgresPlan, testing::Values(Dialect::kPostgres), engine_name);
+
+TEST_P(KeptPostgresPlan, ReadsEachStringAnew) {
+  const std::string clock = "SELECT TIMESTAMP 'now'";
+  const Json before = repeated(clock);
+  EXPECT_NE(rows(clock), before);
+
+  database().execute(R"(
+    CREATE TYPE stage AS ENUM ('open', 'shut');
+    CREATE TABLE t (id INTEGER, stage stage); INSERT INTO t VALUES (1, 'open'), (2, 'shut'))");
+  const std::string sql = "SELECT id FROM t WHERE stage = 'open'::stage";
+  EXPECT_EQ(repeated(sql)[0][0], 1);
+  database().execute(
+      "ALTER TYPE stage RENAME VALUE 'open' TO 'new'; "
+      "ALTER TYPE stage RENAME VALUE 'shut' TO 'open'");
+  EXPECT_EQ(rows(sql)[0][0], 2);
+}
+
+TEST_P(KeptPostgresPlan, LosesTheRowsOfARoleThatIsTakenAway) {
+  const std::string& url = database().url();
+  const std::string login = "login_" + url.substr(url.rfind('/') + 1);
+  database().execute(fmt::format(R"(
+    CREATE ROLE {0}_board; CREATE ROLE {0} LOGIN PASSWORD 'pw' IN ROLE {0}_board;
+    CREATE TABLE t (id INTEGER); INSERT INTO t VALUES (1), (2); GRANT SELECT ON t TO {0};
+    ALTER TABLE t ENABLE ROW LEVEL SECURITY;
+    CREATE POLICY everyone ON t USING (id = 1); CREATE POLICY board ON t TO {0}_board USING (true))",
+                                 login));
+  start({{"DATABASE_URL", fmt::format("postgresql://{}:pw{}", login, url.substr(url.find('@')))}});
+  const std::string sql = "SELECT id FROM t WHERE id > 0 ORDER BY id";
+  EXPECT_EQ(repeated(sql).size(), 2);
+  database().execute(fmt::format("REVOKE {0}_board FROM {0}", login));
+  EXPECT_EQ(rows(sql).size(), 1);
+}
+
+TEST_P(KeptPostgresPlan, GivesTheSameValuesBesideOneThatIsCut) {
+  database().execute(R"(
+    CREATE TABLE t (id INTEGER, size CHAR(3), gap TEXT, body TEXT);
+    INSERT INTO t VALUES (1, 'S', NULL, repeat('word ', 20000)))");
+  const Json arguments = {{"sql", "SELECT size, gap, body FROM t WHERE id = 1"}, {"limit", 1}};
+  const Json first = bridge().call("run_readonly_query", arguments)["rows"][0];
+  EXPECT_EQ(first[0], "S  ");
+  EXPECT_EQ(first[1], nullptr);
+  EXPECT_EQ(bridge().call("run_readonly_query", arguments)["rows"][0], first);
 }
 
 TEST(Pooler, HasNothingLeftOnItsSession) {
