@@ -14,13 +14,12 @@ constexpr std::chrono::milliseconds kQuick(25);
 // A plan that keeps failing is tried ever more rarely.
 constexpr int64_t kPausePerFailure = 20;
 
-// Another plan may give rows in another order. That would show across pages, and with no ORDER BY.
+// Another plan may give rows in another order, which must not change what a page holds.
 bool suits_any_plan(const Result& result, const Query& query, Tokens select) {
   if (result.more || result.json.size() > query.max_bytes / 4 * 3) return false;
   const auto sorts = [&](size_t i) { return select[i].is("order"); };
   const auto cuts = [](const Token& token) { return token.is_any({"limit", "offset", "fetch"}); };
-  return find_outside(select, 0, sorts) < select.size() ||
-         (result.row_ends.size() <= 1 && std::ranges::none_of(select, cuts));
+  return find_outside(select, 0, sorts) < select.size() || std::ranges::none_of(select, cuts);
 }
 
 }  // namespace

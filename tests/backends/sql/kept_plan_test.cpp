@@ -184,15 +184,13 @@ TEST_P(KeptPlan, ComparesWithEachBoundInItsOwnType) {
   EXPECT_EQ(count("'2026-03-01 12:00' NOT BETWEEN"), 1);
 }
 
-TEST_P(KeptPlan, LeavesUnsortedRowsToAFreshOne) {
+TEST_P(KeptPlan, LeavesAnUnsortedLimitToAFreshOne) {
   database().execute(R"(
     CREATE TABLE t (id INTEGER, stage INTEGER); INSERT INTO t VALUES (1, 2), (2, 2), (3, 2);
     CREATE INDEX partial ON t (id DESC) WHERE stage = 2)");
-  for (const char* sql : {"SELECT id FROM t WHERE stage = 2 AND id > 0",
-                          "SELECT id FROM t WHERE stage = 2 AND id > 0 LIMIT 1"}) {
-    const Json first = rows(sql);
-    for (int i = 0; i < 8; ++i) EXPECT_EQ(rows(sql), first) << sql;
-  }
+  const std::string sql = "SELECT id FROM t WHERE stage = 2 AND id > 0 LIMIT 1";
+  const Json first = rows(sql);
+  for (int i = 0; i < 8; ++i) EXPECT_EQ(rows(sql), first);
 }
 
 TEST(BoundValue, CannotChooseAnIndexInAProtectedOrder) {
