@@ -2,30 +2,97 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "backends/common/text.h"
+#include "backends/privacy/business_codes.h"
 #include "backends/privacy/classifier_content.h"
 #include "backends/privacy/classifier_fit.h"
+#include "backends/privacy/classifier_party.h"
 #include "backends/privacy/name_rules.h"
+#include "backends/privacy/sampled_values.h"
 #include "backends/privacy/subject.h"
 
 namespace erp_bridge::privacy {
 namespace {
 
-const Terms kStaffPay(
-    "pay bonus compensation hourlyrate dailyrate commission stundensatz hourlycost annualcomp "
-    "totalcomp verguetung vergutung entgelt bezuege bezuge monatsbrutto tauxhoraire retribucion "
-    "nomina paga prime");
-const Terms kNotes(
-    "note comment remark bio biography notiz* bemerkung* commentaire remarque nota "
-    "comentario observaciones");
-
 Classification because_of(DataClass data_class, const Words::Match& match) {
   return {data_class, fmt::format("its name has '{}'", match.term)};
 }
 
+// What is personal only where each row is a person.
+Classification classify_personal(const ColumnEvidence& column, const Words& words) {
+  static const Terms earnings("gross net brutto netto bruto brut neto rate");
+  static const Terms periods(
+      "monthly annual yearly weekly daily day hourly mensuel annuel mensual anual");
+  if (const auto match = words.find(earnings);
+      match && words.first_clause().without(earnings).without(periods).empty()) {
+    return because_of(DataClass::kPay, *match);
+  }
+  for (const PersonalRule& rule : kPersonalRules) {
+    const auto match = words.find(rule.terms);
+    if (!match || !can_hold(rule.data_class, words, *match, column)) continue;
+    const bool has_amounts = column.sample.empty() ? column.kind == ValueKind::kNumber
+                                                   : std::ranges::any_of(column.sample, is_amount);
+    if (has_amounts || !rule.needs_amounts) return because_of(rule.data_class, *match);
+  }
+  // No list has every licence and policy. What is neither the firm's own number for the person nor
+  // that of a paper is likely to be one.
+  static const Terms numbers("no nr num *nummer number numero");
+  static const Terms own("personal pers payroll badge membership card loyalty account");
+  const Words kind = words.without(kCodeWords).without(kPeople).without(kCustomers).without(own);
+  const auto is_long = [](std::string_view value) {
+    return value.size() >= 9 && std::ranges::count_if(value, is_digit) >= 6;
+  };
+  if (words.has(numbers) && !kind.empty() && !kind.has(kPapers) && most_values(column, is_long)) {
+    return {DataClass::kNationalId, "it gives each person a long number"};
+  }
+  return {};
+}
+
+// Names that mean a detail only when the values are written like one.
+Classification classify_hint(const ColumnEvidence& column, const Words& words, bool of_a_party) {
+  static const Terms phones(
+      "mobile mobil mobiel mob cell handy gsm portable movil *phon *phone phn ph tfn landline "
+      "directline ddi dialled dialed callerid sms festnetz fijo iceno icenumber emergencyno "
+      "emergencynumber");
+  if (const auto match = words.find(phones); match && holds_dialable_digits(column)) {
+    return because_of(DataClass::kPhone, *match);
+  }
+  static const Terms coordinates("lat lng lon latitude longitude latitud longitud gps coordinate");
+  static const Terms doors("ship shipping delivery deliveries dropoff home address addresses");
+  if (const auto match = words.find(coordinates);
+      match && most_values(column, is_coordinate) &&
+      (of_a_party || words.has(doors) || Words(column.table).has(doors))) {
+    return because_of(DataClass::kStreet, *match);
+  }
+  return {};
+}
+
+Classification classify_by_subject(const ColumnEvidence& column, const Words& words,
+                                   Subject subject) {
+  if (subject == Subject::kSecretsByKey && words.are_only(kValueColumns))
+    return {DataClass::kSecret, "the keys beside it name secrets"};
+  if (subject == Subject::kDetailsByKey && words.are_only(kValueColumns))
+    return {DataClass::kPersonalNote, "the keys beside it name personal details"};
+  if (subject != Subject::kPeople && subject != Subject::kCare) return {};
+  if (const auto match = words.find(kCareNotes);
+      match && can_hold(DataClass::kPersonalNote, words, *match, column)) {
+    return because_of(DataClass::kPersonalNote, *match);
+  }
+  return subject == Subject::kPeople ? classify_personal(column, words) : Classification{};
+}
+
 Classification classify_detail(const ColumnEvidence& column, const Words& words, Subject subject) {
-  const bool of_a_party = subject != Subject::kOther || words.has(kPeople) ||
+  const bool of_a_party = subject == Subject::kPeople || subject == Subject::kCustomers ||
+                          subject == Subject::kFirms || words.has(kPeople) ||
                           words.has(kCustomers) || words.has(kFirms);
+  // "Wages" or "Telephone" in a budget by month.
+  const bool is_total =
+      subject == Subject::kPeriods && !of_a_party && (holds_numbers(column) || holds_money(column));
   for (const NameRule& rule : kRules) {
+    if (is_total && (rule.data_class == DataClass::kPay || rule.data_class == DataClass::kPhone))
+      continue;
     auto match = words.find(rule.anywhere);
     if (!match && of_a_party) match = words.find(rule.of_a_party);
     if (match && can_hold(rule.data_class, words, *match, column)) {
@@ -40,71 +107,24 @@ Classification classify_detail(const ColumnEvidence& column, const Words& words,
       return because_of(rule.data_class, *match);
     }
   }
-  static const Terms mobiles("mobile mobil mobiel mob cell handy gsm portable movil");
-  if (const auto match = words.find(mobiles); match && holds_dialable_digits(column)) {
-    return because_of(DataClass::kPhone, *match);
-  }
   static const Terms address_tables("*address addresses *adresse adressen direccion direcciones");
   static const Terms lines("line zeile ligne linea");
   if (const auto match = words.find(lines); match && Words(column.table).has(address_tables)) {
     return because_of(DataClass::kStreet, *match);
   }
-  if (subject != Subject::kPeople) return {};
-  static const Terms earnings("gross net brutto netto bruto brut neto rate");
-  static const Terms periods("monthly annual yearly mensuel annuel mensual anual");
-  if (const auto match = words.find(earnings);
-      match && words.first_clause().without(earnings).without(periods).empty()) {
-    return because_of(DataClass::kPay, *match);
-  }
-  for (const auto& [data_class, terms] :
-       {std::pair{DataClass::kPay, &kStaffPay}, {DataClass::kPersonalNote, &kNotes}}) {
-    const auto match = words.find(*terms);
-    if (match && can_hold(data_class, words, *match, column)) {
-      return because_of(data_class, *match);
-    }
-  }
-  return {};
-}
-
-// Whose name a column holds: that of the party that it mentions, or else that of its table's.
-Classification classify_name(const ColumnEvidence& column, const Words& words, Subject subject) {
-  static const Terms padding(
-      "full display legal complete complet completo preferred voller de del du of sales account "
-      "next primary emergency support store");
-  static const Terms invoiced(
-      "company business firm firma firmen billing bill billto ship shipping shipto invoice "
-      "societe entreprise empresa");
-  static const Terms legal_names("raisonsociale razonsocial");
-  if (holds_numbers(column) || column.kind == ValueKind::kDate) return {};
-  const auto name = words.find(kNames);
-  const Words rest = (name ? words.without(*name) : words).without(padding);
-  Classification person{DataClass::kPersonName, "it names a person"};
-  Classification customer{DataClass::kCustomerName, "it names a customer"};
-  static const Terms halves("first last given");
-  const bool lists_parties = subject == Subject::kPeople || subject == Subject::kCustomers;
-  if (lists_parties && !words.empty() && words.without(halves).empty()) return person;
-  if (rest.empty()) {
-    if (!name || subject == Subject::kOther || subject == Subject::kFirms) return {};
-    return subject == Subject::kPeople ? person : customer;
-  }
-  // `parent_name` and `lead` are more often about categories and sales than about people.
-  static const Terms doubtful("parent lead agent driver");
-  if (rest.without(kCustomers).without(kPeople).empty()) {
-    if (!rest.has(kPeople)) return customer;
-    if (!rest.without(doubtful).empty() || subject == Subject::kPeople) return person;
-  }
-  const bool is_invoiced = rest.without(kCustomers).without(invoiced).empty() &&
-                           (name || subject == Subject::kCustomers ||
-                            subject_of_table(column.table) == Subject::kCustomers);
-  return is_invoiced || words.has(legal_names) ? customer : Classification{};
+  Classification hinted = classify_hint(column, words, of_a_party);
+  if (hinted.data_class != DataClass::kOrdinary) return hinted;
+  return classify_by_subject(column, words, subject);
 }
 
 // Products, firms and shops are often called after people, and codes are written like phones.
 bool names_a_thing(const ColumnEvidence& column, const Words& words, DataClass guess) {
   static const Terms things(
       "product item article artikel produkt produit producto brand company supplier vendor artist "
-      "composer title category sku isbn ean gtin barcode version mpn");
-  static const Terms places("city cities town store shop");
+      "composer title category sku isbn ean gtin barcode version mpn model modell collection");
+  static const Terms places(
+      "city cities town store shop room hall venue school county state country ort stadt ville "
+      "ciudad");
   if (words.has(things)) return true;
   const Words table(column.table);
   if (words.without(kNames).empty() && table.ends_with(things)) return true;
@@ -114,8 +134,7 @@ bool names_a_thing(const ColumnEvidence& column, const Words& words, DataClass g
   }
   const bool is_code = guess == DataClass::kPhone || guess == DataClass::kNationalId;
   const bool in_a_register = table.ends_with(things) || table.ends_with(kPapers);
-  return is_code && (names_a_business_code(words) ||
-                     (in_a_register && !words.empty() && words.without(kCodeWords).empty()));
+  return is_code && (names_a_business_code(words) || (in_a_register && words.are_only(kCodeWords)));
 }
 
 }  // namespace
@@ -131,11 +150,9 @@ Classification classify(const ColumnEvidence& column) {
                            by_name.data_class != DataClass::kPay;
     return is_switch ? Classification{} : by_name;
   }
-  by_name = classify_name(column, words, subject);
-  if (by_name.data_class == DataClass::kOrdinary && words.first_clause().has(kNames)) {
-    by_name = classify_name(column, words.first_clause(), subject);
-  }
-  if (by_name.data_class == DataClass::kPersonName || column.kind == ValueKind::kDate) {
+  by_name = classify_party(column, words, subject);
+  if (by_name.data_class == DataClass::kPersonName || by_name.data_class == DataClass::kStreet ||
+      column.kind == ValueKind::kDate) {
     return by_name;
   }
   Classification by_content = classify_content(column.sample);
@@ -144,11 +161,19 @@ Classification classify(const ColumnEvidence& column) {
                         by_content.data_class == DataClass::kStreet ||
                         by_content.data_class == DataClass::kNationalId ||
                         by_content.data_class == DataClass::kIpAddress;
-  const bool is_known =
-      by_name.data_class != DataClass::kOrdinary && by_content.data_class == DataClass::kPersonName;
+  // A customer may well be a person, but a parcel may go to somebody who is no customer.
+  static const Terms parcels("ship shipping shipto");
+  const bool is_known = by_name.data_class != DataClass::kOrdinary && !words.has(parcels) &&
+                        by_content.data_class == DataClass::kPersonName;
   const bool overruled =
       is_guess && (is_known || names_a_thing(column, words, by_content.data_class));
-  return by_content.data_class == DataClass::kOrdinary || overruled ? by_name : by_content;
+  if (by_content.data_class != DataClass::kOrdinary && !overruled) return by_content;
+  static const Terms posts("title position role job department poste puesto cargo");
+  if (by_name.data_class == DataClass::kOrdinary && subject == Subject::kPeople &&
+      holds_prose(column) && !words.has(posts)) {
+    return {DataClass::kPersonalNote, "it has sentences, in a table of people"};
+  }
+  return by_name;
 }
 
 }  // namespace erp_bridge::privacy

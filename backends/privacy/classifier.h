@@ -16,7 +16,17 @@ inline constexpr size_t kSampleSize = 100;
 enum class ValueKind { kUnknown, kText, kNumber, kDate, kBoolean, kBinary };
 
 // What a row of a table stands for.
-enum class Subject { kOther, kPeople, kCustomers, kFirms };
+enum class Subject {
+  kOther,
+  kPeople,
+  kCustomers,
+  kFirms,
+  kCare,     // a patient's visit, or somebody's absence
+  kPeriods,  // the company's figures for a month or a year
+  // A key and its value, where some keys name a secret, or else a personal detail.
+  kSecretsByKey,
+  kDetailsByKey,
+};
 
 struct ColumnEvidence {
   std::string_view table;  // or sheet; may have a schema before it

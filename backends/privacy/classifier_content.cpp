@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_set>
 
 #include "backends/common/text.h"
-#include "backends/privacy/classifier_words.h"
 #include "backends/privacy/credentials.h"
 #include "backends/privacy/free_text.h"
 #include "backends/privacy/mask.h"
+#include "backends/privacy/written_addresses.h"
+#include "backends/privacy/written_digits.h"
+#include "backends/privacy/written_names.h"
 
 namespace erp_bridge::privacy {
 namespace {
@@ -27,16 +28,12 @@ bool is_wholly(DataClass data_class, std::string_view value) {
   return masked != value && masked == mask(data_class, value);
 }
 
-// 9 for each digit and A for each letter.
-std::string shape_of(std::string_view value) {
-  std::string shape(value.substr(0, kLongestDetail));
-  for (char& c : shape) c = is_digit(c) ? '9' : is_letter(c) ? 'A' : c;
-  return shape;
-}
-
 bool is_card(std::string_view value) { return is_wholly(DataClass::kSecret, value); }
-bool is_iban(std::string_view value) {
-  return is_letter(value.front()) && is_wholly(DataClass::kBankAccount, value);
+bool is_bank_account(std::string_view value) {
+  if (value.size() > kLongestDetail) return false;
+  constexpr auto kNational = names("99-99-99 99999999", "9999 9999 99 9999999999");
+  return is_letter(value.front()) ? is_wholly(DataClass::kBankAccount, value)
+                                  : std::ranges::count(kNational, shape_of(value)) > 0;
 }
 bool is_phone(std::string_view value) { return is_wholly(DataClass::kPhone, value); }
 
@@ -48,9 +45,10 @@ bool is_email(std::string_view value) {
 }
 
 bool is_national_id(std::string_view value) {
-  constexpr auto kShapes = names("999-99-9999", "99.99.99-999.99", "AA 99 99 99 A", "AA999999A",
-                                 "99999999A", "9 99 99 99 999 999 99", "999.9999.9999.99");
-  return std::ranges::find(kShapes, shape_of(value)) != kShapes.end();
+  constexpr auto kShapes =
+      names("999-99-9999", "99.99.99-999.99", "AA 99 99 99 A", "AA999999A", "99999999A",
+            "9 99 99 99 999 999 99", "999.9999.9999.99", "A9999999A");
+  return value.size() <= kLongestDetail && std::ranges::count(kShapes, shape_of(value)) > 0;
 }
 
 bool is_ip_address(std::string_view value) {
@@ -60,47 +58,6 @@ bool is_ip_address(std::string_view value) {
   constexpr size_t kShortest = 8;
   return address.size() >= kShortest && (inet_pton(AF_INET, address.c_str(), &parsed) == 1 ||
                                          inet_pton(AF_INET6, address.c_str(), &parsed) == 1);
-}
-
-bool is_street(std::string_view value) {
-  static const Terms streets(
-      "street st road rd avenue ave lane boulevard blvd *strasse *str *weg *gasse *platz *allee "
-      "*straat *laan rue chemin impasse calle avenida avda paseo plaza carrer");
-  return value.size() <= kLongestDetail && value.find(' ') != std::string_view::npos &&
-         std::ranges::any_of(value, is_digit) && Words(value).has(streets);
-}
-
-bool is_full_name(std::string_view value) {
-  static const std::vector<std::string_view> list = split(
-      "aaron adam ahmed alain alan albert alberto alejandro alex alexander alexandre ali alice "
-      "amanda amelia amy ana andre andrea andreas andres andrew angela ann anna anne anthony "
-      "antoine antonio barbara ben benjamin bernard bernd betty birgit bob brian bruno camille "
-      "carl carla carlos carmen carol caroline catherine charles charlotte chloe chris christian "
-      "christine christophe christopher claire clara claudia cristina dan daniel david deborah "
-      "diana diego dieter dolores donald donna edward elena elisabeth elizabeth emily emma eric "
-      "erik eva eve fatima felix fernando francisco francois frank gabriel gary george grace "
-      "hannah "
-      "hans harry heike helen helga henri henry hugo ines ingrid isabel isabelle jack jacob "
-      "jacques "
-      "james jan jane janet jason javier jean jeffrey jennifer jessica joao johann johannes john "
-      "jonas jonathan jorge jose joseph joshua juan julia julie julien jurgen karen karin karl "
-      "kate katrin kenneth kevin klaus lars laura laurent lea lena leon liam linda lisa louis "
-      "louise luc luca lucas lucia luis lukas manuel marc marco margaret maria marie mario mark "
-      "markus marta martin mary mathieu matthew matthias max melissa mia michael michel michelle "
-      "miguel mike mohamed mohammed monika nancy nathalie nicolas nicole nina noah oliver olivia "
-      "olivier omar pablo patricia patrick paul paula pedro peter petra philippe pierre pieter "
-      "pilar priya rachel rafael raj rebecca richard robert roberto rosa ruth ryan sabine sam "
-      "samuel sandra sara sarah scott sebastian sergio sharon simon sofia sophia sophie stefan "
-      "stephanie stephen steve steven susan susanne sylvie thomas tim timothy tom ursula uwe "
-      "victor vincent walter wei werner william wolfgang yves",
-      ' ');
-  static const std::unordered_set<std::string_view> given_names(list.begin(), list.end());
-  if (value.size() > kLongestDetail || value.find_first_of("0123456789&,/(") != std::string::npos) {
-    return false;
-  }
-  const auto spaces = std::ranges::count(value, ' ');
-  return spaces >= 1 && spaces <= 3 &&
-         given_names.contains(fold(value.substr(0, value.find_first_of(" -"))));
 }
 
 // By the classes of a JSON document's keys, or of an XML document's elements.
@@ -152,15 +109,14 @@ constexpr auto kDetectors = std::to_array<Detector>({
     {DataClass::kSecret, is_credential, 20, "password hashes or keys"},
     {DataClass::kSecret, is_card, 60, "card numbers"},
     {DataClass::kEmail, is_email, 30, "email addresses"},
-    {DataClass::kBankAccount, is_iban, 30, "bank account numbers"},
+    {DataClass::kBankAccount, is_bank_account, 30, "bank account numbers"},
     {DataClass::kNationalId, is_national_id, 70, "national identity numbers"},
     {DataClass::kIpAddress, is_ip_address, 70, "IP addresses"},
     {DataClass::kPhone, is_phone, 60, "phone numbers"},
     {DataClass::kSecret, is_document_with_secret, 0, "JSON or XML with secrets in it"},
     {DataClass::kPersonalNote, is_document_about_person, 20,
      "JSON or XML with personal data in it"},
-    {DataClass::kStreet, is_street, 60, "street addresses"},
-    {DataClass::kPersonName, is_full_name, 50, "people's names"},
+    {DataClass::kStreet, is_street_address, 50, "street addresses"},
 });
 
 }  // namespace
@@ -178,6 +134,7 @@ Classification classify_content(std::span<const std::string> sample) {
       return {detector.data_class, "its values look like " + std::string(detector.what)};
     }
   }
+  if (are_names(values)) return {DataClass::kPersonName, "its values look like people's names"};
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/common/text.h"
+#include "backends/privacy/sampled_values.h"
 #include "backends/privacy/written_digits.h"
 
 namespace erp_bridge::privacy {
@@ -16,58 +17,21 @@ const Terms kAbout(
     "lastfour sent opened clicked bounced changed updated at city country state region province "
     "zip zipcode postal postcode town web url site website rate cost fee price amount sales orders "
     "used usage typ art anzahl stadt ort plz land ville pays tipo ciudad pais provincia date datum "
-    "fecha revenue calls minutes visits days opens expense limit");
+    "fecha revenue calls minutes visits days opens expense limit kosten grade band scale level "
+    "step period cycle method eligible hours gruppe stufe tage niveau echelon nivel categoria "
+    "grille rating grd followers");
 // These are so before it too: `has_phone`. "Website password" is a password.
 const Terms kLeading(
     "is has type count total avg average sum length used cost fee price amount rate opt optin "
-    "optout consent anzahl tipo ville pays ciudad pais provincia date datum fecha");
+    "optout consent anzahl tipo ville pays ciudad pais provincia date datum fecha niveau "
+    "grille echelon nivel categoria");
 const Terms kKeys("id fk key uuid");
 
-bool is_short_number(std::string_view value) {
-  constexpr size_t kLongestKey = 6;
-  const size_t point = value.find('.');
-  const bool is_number = value.find_first_not_of("-0123456789.") == std::string_view::npos;
-  return is_number && (value.size() <= kLongestKey ||
-                       (point != std::string_view::npos && point == value.rfind('.')));
-}
+bool is_yes_or_no(std::string_view value) { return !value.empty() && is_date_or_flag(value); }
 
-bool is_flag(std::string_view value) {
-  constexpr auto kFlags = names("", "0", "1", "t", "f", "true", "false", "y", "n", "yes", "no");
-  return std::ranges::find(kFlags, ascii_lower(value)) != kFlags.end();
-}
-
-bool all_values(const ColumnEvidence& column, bool (*test)(std::string_view)) {
-  return !column.sample.empty() && std::ranges::all_of(column.sample, test);
-}
-
-bool most_values(const ColumnEvidence& column, bool (*test)(std::string_view)) {
-  const auto filled = std::ranges::count_if(column.sample, [](auto& v) { return !v.empty(); });
-  return std::ranges::count_if(column.sample, test) * 2 > filled;
-}
-
-bool is_date_or_flag(std::string_view value) { return is_flag(value) || starts_with_date(value); }
-
-bool is_date_flag_or_count(std::string_view value) {
-  return is_date_or_flag(value) || is_short_number(value);
-}
-
-bool is_long_number(std::string_view value) {
-  constexpr ptrdiff_t kFewestDigits = 8;
-  return std::ranges::count_if(value, is_digit) >= kFewestDigits && !is_date_flag_or_count(value);
-}
-
-bool is_dialable(std::string_view value) {
-  return is_long_number(value) && value.find_first_not_of("0123456789+-./() ") == std::string::npos;
-}
-
-bool is_amount(std::string_view value) {
-  return std::ranges::count_if(value, is_digit) >= 3 && !starts_with_date(value);
-}
-
-// Longer than a postcode.
-bool has_house_number(std::string_view value) {
-  return std::ranges::count_if(value, is_letter) > 5 && std::ranges::any_of(value, is_digit) &&
-         value.find(' ') != std::string_view::npos && !starts_with_date(value);
+bool has_few_digits(std::string_view value) {
+  constexpr ptrdiff_t kShortestAccount = 6;
+  return std::ranges::count_if(value, is_digit) < kShortestAccount;
 }
 
 // Whether the values are the detail itself, whatever the name's other words say.
@@ -91,7 +55,8 @@ bool is_about_it(DataClass data_class, const Words& words, const Words::Match& m
                  const ColumnEvidence& column) {
   static const Terms units("amount rate total cost url");
   static const Terms online("web website url");
-  const bool is_measure = data_class == DataClass::kPay || data_class == DataClass::kPhoto;
+  const bool is_measure = data_class == DataClass::kPay || data_class == DataClass::kPhoto ||
+                          data_class == DataClass::kPersonalNote;
   const auto has = [&](const Words& part, const Terms& terms) {
     return (is_measure ? part.without(units) : part).has(terms);
   };
@@ -109,40 +74,43 @@ bool is_about_it(DataClass data_class, const Words& words, const Words::Match& m
 
 }  // namespace
 
-bool holds_numbers(const ColumnEvidence& column) {
-  return column.kind == ValueKind::kNumber || all_values(column, is_short_number);
-}
-
-bool holds_flags(const ColumnEvidence& column) { return all_values(column, is_flag); }
-
-bool holds_dialable_digits(const ColumnEvidence& column) {
-  return most_values(column, is_dialable);
-}
-
 bool can_hold(DataClass data_class, const Words& words, const Words::Match& match,
               const ColumnEvidence& column) {
   const Words before = words.before(match);
   const Words after = words.rest_of_clause(match);
+  if (data_class != DataClass::kPay && holds_money(column)) return false;
   if (data_class == DataClass::kBirthDate) {
     static const Terms others("is has flag country discount offer sent");
     return !after.has(others) && (!before.has(others) || most_values(column, starts_with_date));
   }
-  if (column.kind == ValueKind::kDate || is_about_it(data_class, words, match, column))
+  if (column.kind == ValueKind::kDate || holds_dates(column) ||
+      is_about_it(data_class, words, match, column))
     return false;
   static const Terms counted("tokens");
   static const Terms of_a_model("input output prompt completion");
   if (words.ends_with(counted) &&
       (holds_numbers(column) || (column.sample.empty() && before.has(of_a_model))))
     return false;
-  static const Terms as_a_part("incl including excl excluding without before after");
-  if (data_class == DataClass::kPay && before.ends_with(as_a_part)) return false;
+  static const Terms of_the_business(
+      "incl including excl excluding without before after interest operating rental fertigungs "
+      "fuhr arbeits");
+  if (data_class == DataClass::kPay && column.subject != Subject::kPeople &&
+      before.ends_with(of_the_business)) {
+    return false;
+  }
   const bool is_key = after.has(kKeys) || before.ends_with(kKeys);
   if (is_key && (holds_numbers(column) || data_class == DataClass::kStreet)) return false;
   switch (data_class) {
-    case DataClass::kEmail:
-    case DataClass::kPersonName: return !holds_numbers(column);
+    case DataClass::kEmail: return !holds_numbers(column) && !all_values(column, is_yes_or_no);
+    case DataClass::kPersonName:
+      return !holds_numbers(column) && !all_values(column, starts_with_date);
     // `tax_id` is as often the key of a table of tax rates.
     case DataClass::kTaxId: return !all_values(column, is_short_number);
+    // `account_number` is as often the one that the business gave its customer.
+    case DataClass::kBankAccount: {
+      static const Terms banks("*bank* *bancaire bancaria iban bban rib sortcode routingnumber");
+      return words.has(banks) || !all_values(column, has_few_digits);
+    }
     default: return true;
   }
 }

@@ -5,12 +5,6 @@
 
 namespace erp_bridge::privacy {
 
-bool holds_numbers(const ColumnEvidence& column);
-bool holds_flags(const ColumnEvidence& column);
-
-// Whether most values are digits of a phone number's length, however they are grouped.
-bool holds_dialable_digits(const ColumnEvidence& column);
-
 // Whether the column holds what `match`, among the `words` of its name, suggests. It may instead
 // tell something about such a detail, as `password_changed_at` and `address_city` do.
 bool can_hold(DataClass data_class, const Words& words, const Words::Match& match,

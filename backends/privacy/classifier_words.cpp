@@ -7,8 +7,16 @@
 namespace erp_bridge::privacy {
 namespace {
 
+constexpr char kEdge = 1;
+
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+
+uint32_t alphabet_of(std::string_view letters) {
+  uint32_t bits = 0;
+  for (const char c : letters) bits |= 1U << (c & 31);
+  return bits;
+}
 
 // "customerIBANCode" gives "customer IBAN Code".
 std::string with_spaces_at_humps(std::string_view name) {
@@ -30,23 +38,25 @@ Terms::Terms(std::string_view list) {
     Term term{word, word.starts_with('*'), word.ends_with('*')};
     if (term.open_start) term.text.remove_prefix(1);
     if (term.open_end) term.text.remove_suffix(1);
+    term.alphabet = alphabet_of(term.text);
     terms_.push_back(term);
   }
 }
 
-Words::Words(std::string_view name) : is_edge_{true} {
+Words::Words(std::string_view name) : edges_(1, kEdge) {
   for (const char c : fold(with_spaces_at_humps(name))) {
     if (is_letter(c)) {
       letters_ += c;
-      is_edge_.push_back(false);
+      edges_ += '\0';
     } else {
-      is_edge_.back() = true;
+      edges_.back() = kEdge;
       if (std::string_view("([,;&+/").find(c) != std::string_view::npos) {
         marks_.push_back(letters_.size());
       }
     }
   }
-  is_edge_.back() = true;
+  edges_.back() = kEdge;
+  alphabet_ = alphabet_of(letters_);
 }
 
 std::optional<Words::Match> Words::last_match(const Terms::Term& term) const {
@@ -54,13 +64,11 @@ std::optional<Words::Match> Words::last_match(const Terms::Term& term) const {
   for (size_t at = letters_.find(term.text); at != std::string::npos;
        at = letters_.find(term.text, at + 1)) {
     size_t end = at + term.text.size();
-    if (!is_edge_[end] && letters_[end] == 's' && is_edge_[end + 1]) ++end;
+    if (!is_edge(end) && letters_[end] == 's' && is_edge(end + 1)) ++end;
     // An open term must not be made of the ends of two words, as "iban" is in "multi_bank".
-    const auto edges = is_edge_.begin();
-    const bool in_one_word = std::none_of(edges + static_cast<ptrdiff_t>(at) + 1,
-                                          edges + static_cast<ptrdiff_t>(end), std::identity());
-    if ((is_edge_[at] || (term.open_start && (in_one_word || is_edge_[end]))) &&
-        (is_edge_[end] || term.open_end)) {
+    const bool in_one_word = edges_.find(kEdge, at + 1) >= end;
+    if ((is_edge(at) || (term.open_start && (in_one_word || is_edge(end)))) &&
+        (is_edge(end) || term.open_end)) {
       found = Match{term.text, at, end};
     }
   }
@@ -70,15 +78,20 @@ std::optional<Words::Match> Words::last_match(const Terms::Term& term) const {
 std::optional<Words::Match> Words::find(const Terms& terms) const {
   std::optional<Match> longest;
   for (const Terms::Term& term : terms.all()) {
-    if (longest && term.text.size() <= longest->term.size()) continue;
+    if (!may_have(term) || (longest && term.text.size() <= longest->term.size())) continue;
     if (const auto match = last_match(term)) longest = match;
   }
   return longest;
 }
 
+bool Words::starts_with(const Terms& terms) const {
+  const auto match = find(terms);
+  return match && match->start == 0;
+}
+
 bool Words::ends_with(const Terms& terms) const {
   return std::ranges::any_of(terms.all(), [&](const Terms::Term& term) {
-    const auto match = last_match(term);
+    const auto match = may_have(term) ? last_match(term) : std::nullopt;
     return match && match->end == letters_.size();
   });
 }
@@ -86,10 +99,10 @@ bool Words::ends_with(const Terms& terms) const {
 Words Words::slice(size_t start, size_t end) const {
   Words part("");
   part.letters_ = letters_.substr(start, end - start);
-  part.is_edge_.assign(is_edge_.begin() + static_cast<ptrdiff_t>(start),
-                       is_edge_.begin() + static_cast<ptrdiff_t>(end) + 1);
-  part.is_edge_.front() = true;
-  part.is_edge_.back() = true;
+  part.alphabet_ = alphabet_of(part.letters_);
+  part.edges_ = edges_.substr(start, end - start + 1);
+  part.edges_.front() = kEdge;
+  part.edges_.back() = kEdge;
   return part;
 }
 
@@ -107,9 +120,8 @@ Words Words::without(const Match& match) const {
   Words rest = *this;
   rest.marks_.clear();
   rest.letters_.erase(match.start, match.end - match.start);
-  rest.is_edge_.erase(rest.is_edge_.begin() + static_cast<ptrdiff_t>(match.start),
-                      rest.is_edge_.begin() + static_cast<ptrdiff_t>(match.end));
-  rest.is_edge_[match.start] = true;
+  rest.edges_.erase(match.start, match.end - match.start);
+  rest.edges_[match.start] = kEdge;
   return rest;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,7 @@ class Terms {
     std::string_view text;
     bool open_start = false;
     bool open_end = false;
+    uint32_t alphabet = 0;  // a bit for each letter in it, which rules most names out at once
   };
 
   explicit Terms(std::string_view list);  // which must outlive this
@@ -41,7 +43,9 @@ class Words {
   // The longest of the terms that is here.
   std::optional<Match> find(const Terms& terms) const;
   bool has(const Terms& terms) const { return find(terms).has_value(); }
+  bool starts_with(const Terms& terms) const;
   bool ends_with(const Terms& terms) const;
+  bool are_only(const Terms& terms) const { return has(terms) && without(terms).empty(); }
 
   Words before(const Match& match) const { return slice(0, match.start); }
 
@@ -54,12 +58,15 @@ class Words {
   Words without(const Terms& terms) const;
 
  private:
+  bool is_edge(size_t at) const { return edges_[at] != 0; }
+  bool may_have(const Terms::Term& term) const { return (term.alphabet & ~alphabet_) == 0; }
   std::optional<Match> last_match(const Terms::Term& term) const;
   Words slice(size_t start, size_t end) const;
   Words clause_from(size_t start) const;
 
   std::string letters_;
-  std::vector<bool> is_edge_;  // for each position in letters_, and for its end
+  uint32_t alphabet_ = 0;      // has at least the bits of letters_
+  std::string edges_;          // a flag for each position in letters_, and for its end
   std::vector<size_t> marks_;  // positions of the punctuation that ends a clause
 };
 

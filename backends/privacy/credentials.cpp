@@ -43,6 +43,23 @@ bool is_credential(std::string_view text) {
          std::ranges::any_of(kStarts, [&](auto start) { return text.starts_with(start); });
 }
 
+void mask_logins(std::string& text) {
+  constexpr std::string_view kScheme = "://";
+  const std::string_view all = text;
+  std::string masked;
+  size_t copied = 0;
+  for (size_t at = all.find(kScheme); at != std::string_view::npos; at = all.find(kScheme, at)) {
+    at += kScheme.size();
+    const std::string_view authority = all.substr(at, all.find_first_of("/ \t\r\n\"", at) - at);
+    const size_t host = authority.rfind('@');
+    if (host == std::string_view::npos || authority.find(':') > host) continue;
+    masked += all.substr(copied, at - copied);
+    masked += mask(DataClass::kSecret, authority.substr(0, host));
+    copied = at + host;
+  }
+  if (copied > 0) text = masked.append(all.substr(copied));
+}
+
 void mask_credentials(std::string& text) {
   const std::string_view all = text;
   std::string masked;

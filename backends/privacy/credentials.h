@@ -11,4 +11,7 @@ bool is_credential(std::string_view text);
 // Masks those inside other text.
 void mask_credentials(std::string& text);
 
+// The user and password of a URL: postgres://***@host/shop.
+void mask_logins(std::string& text);
+
 }  // namespace erp_bridge::privacy

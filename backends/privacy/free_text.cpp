@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "backends/common/text.h"
+#include "backends/privacy/business_codes.h"
 #include "backends/privacy/credentials.h"
 #include "backends/privacy/mask.h"
 #include "backends/privacy/written_digits.h"
+#include "backends/privacy/written_phones.h"
 
 namespace erp_bridge::privacy {
 namespace {
@@ -29,7 +31,9 @@ size_t domain_length(std::string_view text) {
   const size_t dot = domain.rfind('.');
   const bool has_top_level = dot != std::string_view::npos && dot > 0 && domain.size() - dot > 2 &&
                              !is_digit(domain[dot + 1]);
-  return has_top_level ? domain.size() : 0;
+  const bool is_image =
+      dot == 2 && shape_of(domain.substr(0, 2)) == "9A" && domain[1] == 'x';  // logo@2x.png
+  return has_top_level && !is_image ? domain.size() : 0;
 }
 
 void mask_emails(std::string& text) {
@@ -56,6 +60,8 @@ size_t iban_length(std::string_view text) {
       !is_digit(text[3])) {
     return 0;
   }
+  // A creditor's reference has the same check digits, and is no account.
+  if (text.starts_with("RF")) return 0;
   const auto step = [](int remainder, char c) {
     return is_digit(c) ? (remainder * 10 + c - '0') % 97
                        : (remainder * 100 + (c | 0x20) - 'a' + 10) % 97;
@@ -63,7 +69,8 @@ size_t iban_length(std::string_view text) {
   size_t length = 0;
   int remainder = 0;
   for (size_t at = 4, count = 4; at < text.size() && count < kLongest; ++at) {
-    if (text[at] == ' ' && count % 4 == 0 && !ends_word(text, at + 1)) continue;
+    if ((text[at] == ' ' || text[at] == '-') && count % 4 == 0 && !ends_word(text, at + 1))
+      continue;
     if (!is_alphanumeric(text[at])) break;
     remainder = step(remainder, text[at]);
     if (++count < kShortest || !ends_word(text, at + 1)) continue;
@@ -83,12 +90,19 @@ bool passes_luhn(std::string_view digits) {
   return sum % 10 == 0;
 }
 
-// Thirteen digits are left out: one barcode in ten would pass.
+// One number in ten passes the check, so only the networks' own ranges and lengths count. Barcodes
+// have thirteen digits, and every French firm's SIRET has fourteen and passes.
 bool is_card_number(std::string_view digits) {
-  const char network = digits.front();
-  const bool fits = network == '3' ? digits.size() >= 14 && digits.size() <= 16
-                                   : digits.size() == 16 || digits.size() == 19;
-  return fits && network >= '2' && network <= '6' && passes_luhn(digits);
+  const auto starts = [&](std::string_view first, std::string_view last) {
+    const std::string_view start = digits.substr(0, first.size());
+    return start >= first && start <= last;
+  };
+  const bool fits = digits.size() == 14   ? starts("300", "305") || starts("36", "36")
+                    : digits.size() == 15 ? starts("34", "34") || starts("37", "37")
+                    : digits.size() == 16
+                        ? starts("2200", "2720") || starts("35", "36") || starts("4", "6")
+                        : digits.size() == 19 && starts("4", "6");
+  return fits && passes_luhn(digits);
 }
 
 size_t card_length(std::string_view text) {
@@ -101,13 +115,30 @@ size_t card_length(std::string_view text) {
       digits[count++] = text[at];
       ++group;
       if (ends_word(text, at + 1) && is_card_number({digits.data(), count})) return at + 1;
-    } else if ((text[at] == ' ' || text[at] == '-') && std::exchange(group, 0) >= 4) {
+    } else if ((text[at] == ' ' || text[at] == '-' || text[at] == '.') &&
+               std::exchange(group, 0) >= 4) {
       continue;
     } else {
       break;
     }
   }
   return 0;
+}
+
+// A British account follows its sort code: "20-45-77 account 41298765".
+size_t british_account_length(std::string_view text, std::string_view before) {
+  constexpr size_t kDigits = 8;
+  constexpr size_t kReach = 32;
+  if (text.size() < kDigits || !ends_word(text, kDigits) ||
+      !std::ranges::all_of(text.substr(0, kDigits), is_digit)) {
+    return 0;
+  }
+  const std::string near =
+      ascii_lower(before.substr(before.size() - std::min(before.size(), kReach)));
+  const bool has_sort_code =
+      shape_of(near).find(" 99-99-99") != std::string::npos &&
+      (near.find("sort") != std::string::npos || near.find("acc") != std::string::npos);
+  return has_sort_code ? kDigits : 0;
 }
 
 // The middle of INV/2027/0001 or 3.14159 is not the start of anything.
@@ -126,28 +157,41 @@ struct Detail {
 };
 
 std::optional<Detail> number_at(std::string_view text, size_t at, FreeTextTargets targets) {
-  if (at > 0 && is_alphanumeric(text[at - 1]) && text[at] != '+') return std::nullopt;
   const std::string_view rest = text.substr(at);
   if (const size_t length = targets.bank_accounts ? iban_length(rest) : 0) {
     return Detail{DataClass::kBankAccount, length};
   }
+  if (!is_digit(rest[0]) && rest[0] != '+' && rest[0] != '(') return std::nullopt;
+  const std::string_view before = text.substr(0, at);
   const bool in_fraction = at >= 2 && text[at - 1] == '.' && is_digit(text[at - 2]);
-  if (const size_t length = in_fraction ? 0 : card_length(rest)) {
+  if (const size_t length = in_fraction ? 0 : card_length(rest);
+      length > 0 && code_label_of(before) != CodeLabel::kThing) {
     return Detail{DataClass::kSecret, length};
   }
+  if (const size_t length = targets.bank_accounts ? british_account_length(rest, before) : 0) {
+    return Detail{DataClass::kBankAccount, length};
+  }
   if (!targets.phones || continues_token(text, at)) return std::nullopt;
-  if (const size_t length = phone_length(rest, text.substr(0, at))) {
+  if (const size_t length = phone_length(rest, before)) {
     return Detail{DataClass::kPhone, length};
   }
   return std::nullopt;
 }
 
 void mask_numbers(std::string& text, FreeTextTargets targets) {
+  constexpr int kFewestDigits = 7;
   const std::string_view all = text;
+  // No number starts after the seventh digit from the end.
+  size_t last_start = all.size();
+  for (int digits = 0; digits < kFewestDigits; digits += is_digit(all[last_start]) ? 1 : 0) {
+    if (last_start-- == 0) return;
+  }
   std::string masked;
   size_t copied = 0;
-  for (size_t at = 0; at < all.size(); ++at) {
-    if (const auto detail = number_at(all, at, targets)) {
+  for (size_t at = 0; at <= last_start; ++at) {
+    const bool is_inside_word = at > 0 && is_alphanumeric(all[at - 1]) && all[at] != '+';
+    if (const auto detail =
+            is_inside_word ? std::nullopt : number_at(all.substr(copied), at - copied, targets)) {
       masked += all.substr(copied, at - copied);
       masked += mask(detail->data_class, all.substr(at, detail->length));
       copied = at + detail->length;
@@ -161,9 +205,11 @@ void mask_numbers(std::string& text, FreeTextTargets targets) {
 
 void mask_free_text(std::string& text, FreeTextTargets targets) {
   mask_credentials(text);
-  if (targets.emails) mask_emails(text);
-  constexpr ptrdiff_t kFewestDigits = 7;
-  if (std::ranges::count_if(text, is_digit) >= kFewestDigits) mask_numbers(text, targets);
+  if (text.find('@') != std::string::npos) {
+    mask_logins(text);
+    if (targets.emails) mask_emails(text);
+  }
+  mask_numbers(text, targets);
 }
 
 }  // namespace erp_bridge::privacy

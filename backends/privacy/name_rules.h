@@ -25,11 +25,16 @@ struct TableRule {
 
 extern const std::vector<TableRule> kTableRules;
 
-// What a business numbers, and what it calls those numbers.
-extern const Terms kPapers;
-extern const Terms kCodeWords;
+// Words that mean a detail in a table of people.
+struct PersonalRule {
+  DataClass data_class;
+  Terms terms;
+  bool needs_amounts = false;  // "Basic" may be a member's plan, and "Allowance" their days off
+};
 
-// `invoice_no` or `Artikelnummer`, whose values may be written like phone numbers.
-bool names_a_business_code(const Words& name);
+extern const std::vector<PersonalRule> kPersonalRules;
+
+// Text about a person, in a table of people or of their care.
+extern const Terms kCareNotes;
 
 }  // namespace erp_bridge::privacy

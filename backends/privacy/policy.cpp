@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "backends/common/text.h"
+#include "backends/privacy/business_codes.h"
 #include "backends/privacy/mask.h"
-#include "backends/privacy/name_rules.h"
-#include "backends/privacy/written_digits.h"
+#include "backends/privacy/written_phones.h"
 
 namespace erp_bridge::privacy {
 namespace {
@@ -32,8 +32,9 @@ Match best_match(const std::vector<std::string>& entries, const Column& column) 
 
 // 0815-471100 under "Part no" only looks like a phone number.
 bool is_business_code(std::string_view column_name, std::string_view value) {
-  return value.starts_with('0') && value.find(' ') == std::string_view::npos &&
-         phone_length(value, "") == value.size() && names_a_business_code(Words(column_name));
+  return !value.empty() && is_digit(value.front()) &&
+         value.find_first_not_of("0123456789-./ ") == std::string_view::npos &&
+         phone_length(value, "") > 0 && names_a_business_code(Words(column_name));
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ extern const Terms kPeople;
 extern const Terms kCustomers;
 extern const Terms kFirms;
 extern const Terms kNames;
+extern const Terms kValueColumns;  // of a table of keys and values
 
 // By its last word: `dim_employees` has people, `employee_roles` does not. And by its
 // `columns`, if given: only people have a birth date.

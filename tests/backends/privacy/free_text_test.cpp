@@ -65,6 +65,52 @@ TEST(FreeText, LeavesReferencesPeriodsAndHoursAlone) {
   }
 }
 
+TEST(FreeText, LeavesANumberThatItsLabelCallsACode) {
+  for (const char* text :
+       {"Re-Nr. 0815/471100", "Kundennummer: 012 345 678", "Beleg 0100-004512",
+        "Facture N°0126-004512", "Factura nº 001-002-000012345", "Part 012-345-6789",
+        "P/N 100-200-3000", "Art.-Nr. 0451 223 344", "Zolltarifnummer 0901 21 00 000",
+        "Tracking 0340 4343 1234 56", "Batch no 0712 345 678",
+        "Tracking number 4000 0000 0000 0002", "IMEI 356938035643809", "SIRET 356 000 000 00048",
+        "Invoices 0126-004512, 0126-004513 and 0126-004514", "Phone order 4500012345",
+        "Call off 4500012345", "Cell culture lot 20260302", "Mobile phone case 4006381333931"}) {
+    EXPECT_EQ(masked(text), text);
+  }
+}
+
+TEST(FreeText, LeavesAmountsAndCodesThatNoPhoneOrCardIsWrittenLike) {
+  for (const char* text :
+       {"+1 250 000.00", "+12 500 000 EUR", "+12.500.000", "(120) 450 300", "02.03. 1250.00",
+        "03/2026 12500.00", "Telephone costs 12500.00", "Mobile: 1 250 000 EUR",
+        "Mobile sales 1250000", "026-1234567-1234567", "0901.21.00.00", "012.345.678",
+        "Sizes 08 10 12 14 16", "35600000000048", "RF18 5390 0754 7034", "logo@2x.png",
+        "2026-03-02 10:11:00 +0100 1234"}) {
+    EXPECT_EQ(masked(text), text);
+  }
+}
+
+TEST(FreeText, MasksNumbersAsEachCountryAndProgramWritesThem) {
+  for (const auto& [text, expected] : std::vector<std::pair<std::string, std::string>>{
+           {"212 555 0123", "***23"},
+           {"212-555-0123x12", "***23x12"},
+           {"612 34 56 78", "***78"},
+           {"llamar al 612 345 678", "llamar al ***78"},
+           {"Telefonnummer 421123456", "Telefonnummer ***56"},
+           {"call John on 2125550123", "call John on ***23"},
+           {"06\u00A012\u00A034\u00A056\u00A078", "***78"},
+           {"0421\u2013123456", "***56"},
+           {"0421-123456/0421-654321", "***56/***21"},
+           {"0171 1234567 12.50", "***67 12.50"},
+           {"About the invoice: 0113 296 0123", "About the invoice: ***23"},
+           {"Order 1234, 0171-1234567", "Order 1234, ***67"},
+           {"order paid with 4111.1111.1111.1111", "order paid with ***"},
+           {"DE89-3704-0044-0532-0130-00", "***00"},
+           {"sort code 20-45-77 account 41298765", "sort code 20-45-77 account ***65"},
+           {"postgres://app:hunter2@localhost/shop", "postgres://***@localhost/shop"}}) {
+    EXPECT_EQ(masked(text), expected);
+  }
+}
+
 TEST(FreeText, MasksKeysAndUngroupedMobiles) {
   for (const auto& [text, expected] : std::vector<std::pair<std::string, std::string>>{
            {"at once on 0471223344 or", "at once on ***44 or"},
