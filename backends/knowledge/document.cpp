@@ -6,6 +6,7 @@
 #include "backends/knowledge/docx.h"
 #include "backends/knowledge/headings.h"
 #include "backends/knowledge/pdf.h"
+#include "backends/office/text_file.h"
 
 namespace erp_bridge::knowledge {
 namespace {
@@ -19,10 +20,8 @@ void require_utf8(std::string_view text) {
 }
 
 std::string text_of(std::string_view bytes) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
-  std::string text = replace_all(bytes, "\r\n", "\n");
-  std::ranges::replace_if(text, [](char c) { return c == '\r' || c == '\f'; }, '\n');
+  std::string text = unix_line_ends(bytes);
+  std::ranges::replace(text, '\f', '\n');
   std::erase(text, '\0');
   return text;
 }
@@ -40,9 +39,10 @@ std::string_view mime_type_of_text(std::string_view name) {
 
 Document parse_document(std::string_view name, std::string bytes) {
   const std::string ending = ending_of(name);
-  Document document = ending == ".docx"  ? read_docx(std::move(bytes))
-                      : ending == ".pdf" ? Document{text_of(read_pdf(bytes))}
-                                         : Document{text_of(bytes)};
+  Document document = ending == ".docx" ? read_docx(std::move(bytes))
+                      : ending == ".pdf"
+                          ? Document{text_of(read_pdf(bytes))}
+                          : Document{text_of(office::text_of_file(std::move(bytes)))};
   if (document.text.size() > kMaxTextBytes) {
     throw Error("it has more than the limit of {} MB of text. Split it.", kMaxTextBytes >> 20);
   }

@@ -22,11 +22,11 @@ void refuse_compound_file(std::string_view file) {
   throw Error("it is in the format of Office 97-2003. Open it and save it as .docx or .xlsx.");
 }
 
-[[noreturn]] void damaged(std::string_view how) {
+}  // namespace
+
+void damaged(std::string_view how) {
   throw Error("it is damaged ({}). Open it and save it again.", how);
 }
-
-}  // namespace
 
 Package::Package(std::string file, size_t max_unpacked_bytes)
     : file_(std::move(file)), limit_(max_unpacked_bytes) {
@@ -63,21 +63,23 @@ size_t Package::reserve(const std::string& part) {
   return status.size;
 }
 
-void Package::unpack(const std::string& part, char* into, size_t size) {
+void Package::unpack(const std::string& part, size_t size,
+                     const std::function<void(std::string_view)>& take) {
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> entry(
       zip_fopen(archive_, part.c_str(), ZIP_FL_NOCASE), zip_fclose);
+  std::string piece(size_t{32} << 10, '\0');
   // The checksum is tested by the read that finds the end.
-  char beyond = 0;
-  if (!entry || std::cmp_not_equal(zip_fread(entry.get(), into, size), size) ||
-      zip_fread(entry.get(), &beyond, 1) != 0) {
-    damaged("a part cannot be unpacked");
+  for (zip_int64_t length = 1; length != 0;) {
+    length = entry ? zip_fread(entry.get(), piece.data(), piece.size()) : -1;
+    if (length < 0 || std::cmp_greater(length, size) || (length == 0 && size > 0))
+      damaged("a part cannot be unpacked");
+    size -= static_cast<size_t>(length);
+    take({piece.data(), static_cast<size_t>(length)});
   }
 }
 
-std::string Package::bytes(const std::string& part) {
-  std::string content(reserve(part), '\0');
-  unpack(part, content.data(), content.size());
-  return content;
+void Package::read(const std::string& part, const std::function<void(std::string_view)>& take) {
+  unpack(part, reserve(part), take);
 }
 
 pugi::xml_document Package::xml(const std::string& part) {
@@ -85,7 +87,8 @@ pugi::xml_document Package::xml(const std::string& part) {
   std::unique_ptr<void, pugi::deallocation_function> buffer(
       pugi::get_memory_allocation_function()(size + 1), pugi::get_memory_deallocation_function());
   if (!buffer) throw std::bad_alloc();
-  unpack(part, static_cast<char*>(buffer.get()), size);
+  char* end = static_cast<char*>(buffer.get());
+  unpack(part, size, [&](std::string_view piece) { end += piece.copy(end, piece.size()); });
   pugi::xml_document document;
   const auto parsed = document.load_buffer_inplace_own(
       buffer.release(), size, pugi::parse_default | pugi::parse_ws_pcdata_single);

@@ -4,6 +4,7 @@
 // the file: the caller puts the name in front.
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <pugixml.hpp>
 #include <string>
@@ -35,7 +36,9 @@ class Package {
   ~Package();
 
   bool has(const std::string& part) const;
-  std::string bytes(const std::string& part);
+
+  // Gives the part's bytes to `take`, a piece at a time.
+  void read(const std::string& part, const std::function<void(std::string_view)>& take);
 
   // An element that holds only white space keeps it. Entities of a DOCTYPE are never expanded.
   pugi::xml_document xml(const std::string& part);
@@ -48,13 +51,16 @@ class Package {
 
  private:
   size_t reserve(const std::string& part);
-  void unpack(const std::string& part, char* into, size_t size);
+  void unpack(const std::string& part, size_t size,
+              const std::function<void(std::string_view)>& take);
 
   std::string file_;
   size_t limit_;
   size_t unpacked_ = 0;
   zip* archive_ = nullptr;
 };
+
+[[noreturn]] void damaged(std::string_view how);
 
 // "p" for <w:p>: programs differ in the prefixes that they write.
 std::string_view local_name(const char* name);

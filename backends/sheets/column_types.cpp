@@ -48,7 +48,10 @@ struct Votes {
   }
 };
 
+// A spreadsheet exports its booleans in its own language, in capitals.
 std::optional<bool> boolean_of(std::string_view text) {
+  if (text == "WAHR" || text == "VRAI" || text == "VERDADERO") return true;
+  if (text == "FALSCH" || text == "FAUX" || text == "FALSO") return false;
   if (text.size() != 4 && text.size() != 5) return std::nullopt;
   const std::string lower = ascii_lower(text);
   return lower == "true" || lower == "false" ? std::optional(lower == "true") : std::nullopt;
@@ -60,6 +63,7 @@ struct Survey {
   size_t booleans = 0;
   size_t words = 0;
   size_t codes = 0;
+  size_t short_dates = 0;  // among the words
   bool has_fractions = false;
   bool has_final_zeros = false;  // after a mark, as in 4000.10
   bool has_percentages = false;
@@ -100,6 +104,7 @@ struct Survey {
       remember(first_uncalculated);
     } else if (!is_placeholder(text)) {
       ++(is_code(text) ? codes : boolean_of(text) ? booleans : words);
+      if (has_short_year(text)) ++short_dates;
     }
   }
 };
@@ -199,6 +204,11 @@ void plan_numbers(Plan& plan, Column& column, const Survey& survey, Votes table,
 
 void plan_dates(Plan& plan, Column& column, const Survey& survey, Votes table) {
   plan.dates = survey.dates > 0 && survey.dates >= survey.words;
+  if (survey.short_dates * 2 > survey.words) {
+    column.notes.emplace_back(
+        "has what may be dates with two-digit years, which are given as typed and do not sort as "
+        "dates: the day, the month or the year may come first. Have them written as YYYY-MM-DD");
+  }
   if (!plan.dates) return;
   const auto day_first = (survey.day_first.any() ? survey.day_first : table).for_first();
   plan.day_first = day_first.value_or(true);

@@ -13,6 +13,12 @@
 namespace erp_bridge::sheets {
 namespace {
 
+// Exports write ="00123" so that Excel keeps the zeros.
+std::string_view without_text_formula(std::string_view field) {
+  const bool is_formula = field.starts_with("=\"") && field.find('"', 2) == field.size() - 1;
+  return is_formula ? field.substr(2, field.size() - 3) : field;
+}
+
 class Reader {
  public:
   explicit Reader(char separator) {
@@ -57,7 +63,8 @@ class Reader {
     ++reader.at.column;
     if (reader.failure_) return;
     try {
-      reader.grid.add(reader.at, Kind::kText, {static_cast<const char*>(field), length});
+      reader.grid.add(reader.at, Kind::kText,
+                      without_text_formula({static_cast<const char*>(field), length}));
       reader.grid.fields.resize(reader.grid.lines());
     } catch (...) {
       reader.failure_ = std::current_exception();
@@ -148,10 +155,12 @@ char take_named_separator(std::string_view& text) {
 }  // namespace
 
 Grid read_csv(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   require_utf8(text);
   const char named = take_named_separator(text);
   Reader reader(named != 0 ? named : separator_of(text));
+  const auto ends =
+      std::ranges::count_if(text, [&](char c) { return c == reader.grid.separator || c == '\n'; });
+  reader.grid.reserve(static_cast<size_t>(ends) + 1, text.size());
   if (!reader.read(text)) {
     throw Error(
         "a quoted field in row {} is never closed, or has text after its closing quote. Write a "

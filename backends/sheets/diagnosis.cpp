@@ -54,7 +54,7 @@ std::vector<Finding> diagnose(Library& library, const privacy::Policy& policy, T
   attempt([&](const Deadline& deadline) {
     tabs = library.tabs(deadline);
     findings.push_back({tabs.empty() ? Level::kWarning : Level::kOk,
-                        fmt::format("{} sheets in {}.", tabs.size(), library.place())});
+                        fmt::format("Sheets in {}: {}.", library.place(), tabs.size())});
   });
   for (const Tab& tab : tabs) {
     if (const auto reason = Protection(tab, policy).why_hidden()) {

@@ -10,6 +10,7 @@
 #include "backends/common/error.h"
 #include "backends/common/files.h"
 #include "backends/common/text.h"
+#include "backends/office/text_file.h"
 #include "backends/sheets/csv.h"
 #include "backends/sheets/workbook.h"
 
@@ -84,7 +85,8 @@ class FolderSource : public Source {
 
   Grid read(const Tab& tab, const Deadline& deadline) override {
     std::string content = read_file(folder_ / tab.file, kMaxFileBytes);
-    if (format_of(tab.file) == Format::kCsv) return read_csv(content);
+    if (format_of(tab.file) == Format::kCsv)
+      return read_csv(office::text_of_file(std::move(content)));
     return read_workbook_tab(std::move(content), tab.title, deadline);
   }
 

@@ -16,12 +16,18 @@ namespace {
 constexpr size_t kFirstOwnCurrency = 64;
 constexpr size_t kMaxOwnCurrencies = 256 - kFirstOwnCurrency;
 
-// Accented Latin letters, which start with a byte from C3 to CB, are in normal form already.
+// Whole Latin, Greek, Cyrillic and Chinese letters, and currency signs, are in normal form already.
 bool may_need_normalising(std::string_view text) {
-  return std::ranges::any_of(text, [](char c) {
-    const auto byte = static_cast<unsigned char>(c);
-    return byte == 0xC2 || byte >= 0xCC;
-  });
+  for (size_t at = 0; at + 1 < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (byte < 0xC2) continue;
+    const bool is_normal = byte == 0xC2   ? text[at + 1] != '\xA0'
+                           : byte == 0xE2 ? text[at + 1] == '\x82'
+                                          : byte < 0xCC || (byte >= 0xCE && byte <= 0xD1) ||
+                                                (byte >= 0xE4 && byte <= 0xE9);
+    if (!is_normal) return true;
+  }
+  return false;
 }
 
 // Digits, signs and marks as East Asian keyboards type them: U+FF0B to U+FF19.
@@ -75,6 +81,11 @@ void Grid::add(Address address, Kind kind, std::string_view text, Currency curre
   Cell cell{.column = static_cast<uint16_t>(address.column), .currency = currency};
   rewrite(cell, kind, text);
   cells_.push_back(cell);
+}
+
+void Grid::reserve(size_t cells, size_t text_bytes) {
+  cells_.reserve(std::min(cells, kMaxCells));
+  text_.reserve(std::min(text_bytes, kMaxTextBytes));
 }
 
 void Grid::rewrite(Cell& cell, Kind kind, std::string_view text) {

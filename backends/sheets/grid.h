@@ -39,6 +39,7 @@ class Grid {
  public:
   // In reading order. Text is trimmed and its Unicode normalised; a blank one is dropped.
   void add(Address address, Kind kind, std::string_view text, Currency currency = 0);
+  void reserve(size_t cells, size_t text_bytes);
   void rewrite(Cell& cell, Kind kind, std::string_view text);
 
   // find() then gives null for it.

@@ -19,8 +19,7 @@ bool is_column_name(std::string_view text) {
       "bezeichnung land produit nom pays producto cliente nombre naam klant regio");
   constexpr size_t kLongest = 30;
   if (text.size() > kLongest || std::ranges::any_of(text, is_digit)) return false;
-  const privacy::Words words(text);
-  return !words.empty() && words.without(known).empty();
+  return privacy::Words(text).are_only(known);
 }
 
 // The short numbers that follow the line's first cell. None if it has any longer value.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 
 #include "backends/common/error.h"
 #include "backends/common/text.h"
@@ -176,8 +177,12 @@ class Layout {
   privacy::DataClass class_named_by(const Cell& cell) const {
     constexpr size_t kLongestName = 40;
     if (cell.length > kLongestName) return privacy::DataClass::kOrdinary;
-    return privacy::classify({.table = sheet_, .name = grid_.text(cell), .subject = subject_})
-        .data_class;
+    const auto [known, is_new] = classes_.try_emplace(grid_.text(cell));
+    if (is_new)
+      known->second =
+          privacy::classify({.table = sheet_, .name = known->first, .subject = subject_})
+              .data_class;
+    return known->second;
   }
 
   // "Email", "Phone" and "Manager" are too common as values to count.
@@ -259,6 +264,7 @@ class Layout {
   const Grid& grid_;
   std::string_view sheet_;
   privacy::Subject subject_;
+  mutable std::unordered_map<std::string_view, privacy::DataClass> classes_;  // of cells' texts
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 #include "backends/common/error.h"
 #include "backends/common/text.h"
-#include "backends/office/package.h"
+#include "backends/office/long_list.h"
 #include "backends/sheets/cell_format.h"
 
 namespace erp_bridge::sheets {
@@ -15,53 +15,8 @@ namespace {
 using namespace std::string_view_literals;
 using office::attribute;
 using office::child;
+using office::damaged;
 using office::local_name;
-
-[[noreturn]] void damaged(std::string_view how) {
-  throw Error("it is damaged ({}). Open it and save it again.", how);
-}
-
-// Visits the children of the element `list`, which are mostly `item`s. They are parsed a batch at
-// a time: a tree of a whole large tab takes ten times its text, and most of the time to read it.
-template <class Visit>
-void for_each_child(std::string xml, std::string_view list, std::string_view item,
-                    const Deadline& deadline, Visit visit) {
-  constexpr size_t kBatchBytes = 16 << 10;
-  constexpr size_t kLargestBatch = 8 << 20;
-  size_t name = xml.find(list);
-  while (name != std::string::npos &&
-         (name == 0 || (xml[name - 1] != '<' && xml[name - 1] != ':'))) {
-    name = xml.find(list, name + 1);
-  }
-  const size_t open = xml.rfind('<', name);
-  size_t start = xml.find('>', name);
-  if (open == std::string::npos || start == std::string::npos) damaged("a part has no cells");
-  if (xml[start++ - 1] == '/') return;
-  const std::string prefix = xml.substr(open + 1, name - open - 1);
-  const size_t end = xml.rfind("</" + prefix + std::string(list));
-  if (end == std::string::npos) damaged("a part is cut off");
-  const std::string item_start = "<" + prefix + std::string(item);
-
-  pugi::xml_document batch;
-  while (start < end) {
-    deadline.check("The workbook");
-    const size_t stop = std::min(end, xml.find(item_start, start + kBatchBytes));
-    // The parser overwrites the last byte with its terminator, so it is lent one more.
-    const char next = xml[stop];
-    xml[stop] = '\0';
-    constexpr unsigned kOptions = pugi::parse_fragment | pugi::parse_escapes | pugi::parse_cdata |
-                                  pugi::parse_ws_pcdata_single | pugi::parse_embed_pcdata;
-    if (stop - start > kLargestBatch) throw Error("it has a row of over 8 MB. Split it.");
-    if (!batch.load_buffer_inplace(&xml[start], stop - start + 1, kOptions, pugi::encoding_utf8)) {
-      damaged("a part is not XML");
-    }
-    for (auto node = batch.first_child(); node; node = node.next_sibling()) {
-      if (local_name(node.name()) == item) visit(node);
-    }
-    xml[stop] = next;
-    start = stop;
-  }
-}
 
 // Control characters, and an underscore that would look like one, are written as _x000D_.
 std::string unescaped(std::string text) {
@@ -127,13 +82,13 @@ class Workbook {
     for (const office::Relationship& link : links_) {
       if (link.kind == "styles") read_formats(package_.xml(link.part).document_element(), grid);
       if (link.kind != "sharedStrings") continue;
-      for_each_child(package_.bytes(link.part), "sst", "si", deadline, [&](pugi::xml_node item) {
+      for_each_item(package_, {link.part, "sst", "si"}, deadline, [&](pugi::xml_node item) {
         if (strings_.size() == kMaxCells) throw Error("it has over {} texts. Split it.", kMaxCells);
         strings_.push_back(text_of(item));
       });
     }
     Address at;
-    for_each_child(package_.bytes(part), "sheetData", "row", deadline, [&](pugi::xml_node row) {
+    for_each_item(package_, {part, "sheetData", "row"}, deadline, [&](pugi::xml_node row) {
       at = {0, row.attribute("r").as_uint(at.row + 1)};
       for (auto cell = row.first_child(); cell; cell = cell.next_sibling()) add(grid, at, cell);
     });
@@ -169,10 +124,11 @@ class Workbook {
     std::string_view type = "n";
     size_t style = 0;
     for (auto each = cell.first_attribute(); each; each = each.next_attribute()) {
-      const std::string_view name = each.name();
-      if (name == "t") type = each.value();
-      if (name == "s") style = each.as_uint();
-      if (name != "r") continue;
+      const char* name = each.name();
+      if (name[1] != '\0') continue;
+      if (*name == 't') type = each.value();
+      if (*name == 's') style = each.as_uint();
+      if (*name != 'r') continue;
       at.column = Address::parse(each.value()).value_or(Address{}).column;
       if (at.column == 0) damaged("a cell has no address");
     }

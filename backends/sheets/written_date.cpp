@@ -6,6 +6,7 @@
 
 #include "backends/common/fields.h"
 #include "backends/common/text.h"
+#include "backends/privacy/written_digits.h"
 
 namespace erp_bridge::sheets {
 namespace {
@@ -28,15 +29,25 @@ int number_of(std::string_view digits, size_t fewest, size_t most) {
   return value;
 }
 
-// From an English name, or its first three letters or more. -1 for anything else.
+// From a name in English, German, French or Spanish, or three or more of its first letters that fit
+// no other month. -1 for anything else.
 int month_named(std::string_view word) {
-  constexpr auto kMonths = names("january", "february", "march", "april", "may", "june", "july",
-                                 "august", "september", "october", "november", "december");
+  static const std::vector<std::string_view> months = split(
+      "january february march april may june july august september october november december "
+      "januar februar marz april mai juni juli august september oktober november dezember "
+      "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre "
+      "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+      ' ');
   if (word.size() < 3) return -1;
-  const std::string lower = ascii_lower(word);
-  const auto* found =
-      std::ranges::find_if(kMonths, [&](std::string_view name) { return name.starts_with(lower); });
-  return found == kMonths.end() ? -1 : static_cast<int>(found - kMonths.begin()) + 1;
+  const std::string start = word == "Mrz" ? "marz" : fold(word);
+  int month = -1;
+  for (int i = 0; const std::string_view name : months) {
+    const int own = i++ % 12 + 1;
+    if (!name.starts_with(start)) continue;
+    if (month != -1 && month != own) return -1;
+    month = own;
+  }
+  return month;
 }
 
 std::optional<std::string> iso_time(std::string_view text) {
@@ -67,8 +78,9 @@ std::optional<WrittenDate> WrittenDate::parse(std::string_view text) {
   constexpr size_t kLongest = 40;
   if (text.size() < kShortest || text.size() > kLongest) return std::nullopt;
   const auto take_part = [&] {
-    return text.empty() || is_digit(text.front()) ? take_while(text, is_digit)
-                                                  : take_while(text, is_letter);
+    return text.empty() || is_digit(text.front())
+               ? take_while(text, is_digit)
+               : take_while(text, [](char c) { return is_letter(c) || !is_ascii(c); });
   };
   const auto take_separator = [&] {
     return take_while(
@@ -90,12 +102,15 @@ std::optional<WrittenDate> WrittenDate::parse(std::string_view text) {
     return value >= 1850 && value < 2200 ? value : -1;
   };
   WrittenDate date;
-  if (is_letter(first.front())) {
+  if (!is_digit(first.front())) {
     date.day_first = date.month_first =
         Date::from({year(third), month_named(first), small(second)});
-  } else if (is_letter(second.front())) {
-    date.day_first = date.month_first =
-        Date::from({year(third), month_named(second), small(first)});
+  } else if (!is_digit(second.front())) {
+    // Excel's 05-Jan-26. The century is the one that POSIX gives.
+    const int in_century = is_regular && separator == "-" ? number_of(third, 2, 2) : -1;
+    const int whole_year =
+        in_century < 0 ? year(third) : in_century + (in_century < 69 ? 2000 : 1900);
+    date.day_first = date.month_first = Date::from({whole_year, month_named(second), small(first)});
   } else if (is_regular && first.size() == 4) {
     const int any_year = separator == "-" ? number_of(first, 4, 4) : year(first);
     const size_t digits = year(first) < 0 ? 2 : 1;
@@ -118,6 +133,14 @@ std::optional<WrittenDate> WrittenDate::parse(std::string_view text) {
 std::string WrittenDate::to_iso(bool prefer_day_first) const {
   const bool by_day = day_first && (prefer_day_first || !month_first);
   return (by_day ? day_first : month_first)->to_string() + time;
+}
+
+bool has_short_year(std::string_view text) {
+  if (text.empty() || !is_digit(text.front())) return false;
+  constexpr auto kShapes =
+      names("99.99.99", "99-99-99", "99/99/99", "9/99/99", "99/9/99", "9/9/99");
+  return std::ranges::count(
+             kShapes, privacy::shape_of(text.substr(0, std::min(text.find(' '), size_t{9})))) > 0;
 }
 
 std::string clock_time(int64_t seconds) {

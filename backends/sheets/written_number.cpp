@@ -89,6 +89,14 @@ bool split_exponent(WrittenNumber& number) {
   return power.size() <= 2 && all_digits(power) && (has_sign || !all_digits(mantissa));
 }
 
+// The accounting format shows 0 as "$ -" or "- €".
+std::optional<WrittenNumber> accounting_zero(std::string_view text) {
+  if (!take_suffix(text, "-") && !take_prefix(text, "-")) return std::nullopt;
+  const Currency currency = currency_named(text);
+  if (currency == 0) return std::nullopt;
+  return WrittenNumber{.digits = "0", .currency = currency, .fits_point = true, .fits_comma = true};
+}
+
 }  // namespace
 
 std::optional<WrittenNumber> WrittenNumber::parse(std::string_view text) {
@@ -96,7 +104,8 @@ std::optional<WrittenNumber> WrittenNumber::parse(std::string_view text) {
   constexpr ptrdiff_t kLongestAffix = 9;
   if (text.size() > kLongest) return std::nullopt;
   const auto* first = std::ranges::find_if(text, is_digit);
-  if (first == text.end() || first - text.begin() > kLongestAffix) return std::nullopt;
+  if (first == text.end()) return accounting_zero(text);
+  if (first - text.begin() > kLongestAffix) return std::nullopt;
   const auto* last = std::find_if(text.rbegin(), text.rend(), is_digit).base();
   const bool starts_with_mark = first != text.begin() && (first[-1] == '.' || first[-1] == ',') &&
                                 (first - 1 == text.begin() || !is_letter(first[-2]));
@@ -104,11 +113,11 @@ std::optional<WrittenNumber> WrittenNumber::parse(std::string_view text) {
 
   WrittenNumber number{.digits = {first, last}};
   const bool is_bare = number.digits.size() == text.size();
-  if (!is_bare && !read_affixes({text.begin(), first}, {last, text.end()}, number)) {
-    return std::nullopt;
-  }
+  std::string_view after(last, text.end());
+  const bool has_no_cents = take_prefix(after, ",--") || take_prefix(after, ",-");  // 1.200,- €
+  if (!is_bare && !read_affixes({text.begin(), first}, after, number)) return std::nullopt;
   if (is_code(text) || !split_exponent(number)) return std::nullopt;
-  number.fits_point = fits(number.digits, '.');
+  number.fits_point = !has_no_cents && fits(number.digits, '.');
   number.fits_comma = fits(number.digits, ',');
   if (!number.exponent.empty() && number.is_ambiguous()) {  // a mantissa has no thousands
     (number.digits.find('.') != std::string_view::npos ? number.fits_comma : number.fits_point) =

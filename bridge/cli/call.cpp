@@ -7,22 +7,27 @@
 #include "bridge/cli/json_tree.h"
 #include "bridge/cli/render.h"
 #include "bridge/cli/stop_signals.h"
+#include "bridge/cli/table.h"
 #include "bridge/tools/catalog.h"
 
 namespace erp_bridge::cli {
 namespace {
 
 // Every value goes in as text; decoding turns it into what the tool declares.
-JsonDocument parse_arguments(const std::vector<std::string>& arguments) {
+JsonDocument parse_arguments(const CallOptions& options) {
   std::set<std::string_view> seen;
   JsonWriter out;
   out.begin_object();
-  for (const std::string_view argument : arguments) {
+  for (const std::string_view argument : options.arguments) {
     const size_t equals = argument.find('=');
-    if (equals == std::string_view::npos) {
-      throw Error("Arguments are written as name=value, and '{}' has no '='.", excerpt(argument));
-    }
     const std::string_view name = argument.substr(0, equals);
+    if (equals == std::string_view::npos || name.empty() ||
+        name.find(' ') != std::string_view::npos) {
+      throw Error(
+          "'{}' is not name=value. A value with spaces needs quotes, as in query=\"sick days\"; "
+          "`call {} --help` gives the names.",
+          excerpt(argument), excerpt(options.tool));
+    }
     if (!seen.insert(name).second) throw Error("The argument '{}' is given twice.", excerpt(name));
     out.key(name).string(argument.substr(equals + 1));
   }
@@ -39,6 +44,20 @@ std::string usage_of(const mcp::ToolListing& tool) {
     usage += optional ? " [" + argument.name + "=…]" : " " + argument.name + "=…";
   }
   return usage;
+}
+
+void describe(const mcp::ToolListing& tool) {
+  const JsonTree schema = JsonTree::parse(tool.input_schema);
+  std::vector<Row> rows;
+  for (const JsonTree& argument : schema["properties"].children) {
+    std::string text = argument["description"].text;
+    std::vector<std::string> choices;
+    for (const JsonTree& choice : argument["enum"].children) choices.push_back(choice.text);
+    if (!choices.empty()) text += " One of " + join(choices) + ".";
+    if (!argument["default"].text.empty()) text += " Default: " + argument["default"].text + ".";
+    rows.push_back({{argument.name}, {std::string(trim(text))}});
+  }
+  fmt::print("{}\n\n{}\n\n{}", usage_of(tool), tool.description, align(rows, "  "));
 }
 
 void print_tools(const std::vector<mcp::ToolListing>& tools, bool as_json) {
@@ -73,10 +92,21 @@ int call(const Settings& settings, const CallOptions& options) {
     print_tools(pipeline.list_tools(local_caller()), options.json);
     return 0;
   }
-  const JsonDocument arguments = parse_arguments(options.arguments);
+  if (options.help) {
+    const auto tools = pipeline.list_tools(local_caller());
+    const auto tool = std::ranges::find(tools, options.tool, &mcp::ToolListing::name);
+    if (tool == tools.end())
+      throw Error("There is no tool '{}'; `call` lists them.", excerpt(options.tool));
+    describe(*tool);
+    return 0;
+  }
+  const JsonDocument arguments = parse_arguments(options);
   const mcp::ToolResult result = call_until_stopped(pipeline, options.tool, arguments.root());
   if (result.kind != mcp::ToolResult::Kind::kSuccess) {
     fmt::print(stderr, "{}\n", result.text);
+    if (result.kind == mcp::ToolResult::Kind::kUnknownTool && !settings.demo) {
+      fmt::print(stderr, "A source has tools only once it is set; `doctor` shows which are.\n");
+    }
     return kFailed;
   }
   fmt::print("{}", options.json ? result.text + '\n' : render_result(result.text));

@@ -4,12 +4,11 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <csignal>
-#include <span>
 
 #include "backends/common/error.h"
 #include "backends/common/log.h"
-#include "backends/common/text.h"
 #include "bridge/cli/commands.h"
+#include "bridge/cli/unexpected.h"
 #include "bridge/config/setting_table.h"
 #include "bridge/version.h"
 
@@ -27,25 +26,32 @@ void add_setting_flags(CLI::App& app, SettingSources& sources) {
     const std::string description(setting.description);
     CLI::Option* option = setting.is_switch ? app.add_flag(setting.flag, value, description)
                                             : app.add_option(setting.flag, value, description);
-    option->group("Settings")->take_last();
+    option->group("Settings");
+    if (!setting.is_switch) option->type_name(setting.is_list ? "A,B" : "VALUE");
+    // A second --pii-columns must not end the protection of the first.
+    setting.is_list ? option->join(',') : option->take_last();
   }
   app.add_flag_callback(
-      "--allow-write", [&] { sources.flags["readonly"] = "false"; }, "Clear READONLY.");
+      "--allow-write", [&] { sources.flags["readonly"] = "false"; },
+      "Offer the tools that change the ERP, by clearing READONLY.");
 }
 
-// Before the parser sees it, since its complaint would print the value too.
-void refuse_secret_flags(std::span<const char* const> arguments) {
-  for (const Setting& setting : setting_table()) {
-    if (!setting.flag.empty()) continue;
-    const std::string flag = "--" + replace_all(setting.key, "_", "-");
-    for (const std::string_view argument : arguments) {
-      if (argument.substr(0, argument.find('=')) != flag) continue;
-      throw Error(
-          "There is no {}, since other users can see a command line; set {} in .env or in "
-          "the environment.",
-          flag, setting.variable);
+// The parser's own complaint suggests nothing, and would print a secret's value.
+[[noreturn]] void refuse_unexpected(const CLI::App& app) {
+  Expected expected;
+  const auto add_flags = [&](const CLI::App& owner) {
+    for (const CLI::Option* option : owner.get_options()) {
+      std::ranges::copy(option->get_lnames(), std::back_inserter(expected.flags));
     }
+  };
+  add_flags(app);
+  for (const CLI::App* command : app.get_subcommands(nullptr)) {
+    expected.commands.push_back(command->get_name());
+    if (!command->parsed()) continue;
+    expected.command = command->get_name();
+    add_flags(*command);
   }
+  throw Error("{}", explain_unexpected(app.remaining(true).front(), expected));
 }
 
 const CLI::App* add_audit_command(CLI::App& app, AuditCommandOptions& options) {
@@ -80,7 +86,6 @@ const CLI::App* add_install_command(CLI::App& app, InstallOptions& options) {
 }
 
 int parse_and_run(int argc, const char* const* argv) {
-  refuse_secret_flags({argv, static_cast<size_t>(argc)});
   CLI::App app("An MCP server for a company's data. With no command, it serves MCP on stdio.",
                std::string(kProgramName));
   app.set_version_flag("--version", fmt::format("{} {}", kProgramName, kVersion));
@@ -90,6 +95,8 @@ int parse_and_run(int argc, const char* const* argv) {
 
   CallOptions call_options;
   CLI::App* call_command = app.add_subcommand("call", "Call one tool; with no tool, list them.");
+  call_command->set_help_flag();
+  call_command->add_flag("-h,--help", call_options.help, "Describe the tool and its arguments.");
   call_command->add_option("tool", call_options.tool, "The tool's name.");
   call_command->add_option("arguments", call_options.arguments, "Its arguments, as name=value.");
   call_command->add_flag("--json", call_options.json, "Print JSON instead of a table.");
@@ -126,11 +133,21 @@ int parse_and_run(int argc, const char* const* argv) {
       ->required()
       ->check(CLI::IsMember({"tools", "settings", "env", "yaml"}));
 
+  app.footer(
+      "To begin with:\n"
+      "  erp-bridge --demo call                             lists the tools\n"
+      "  erp-bridge --demo call list_invoices --help        describes one\n"
+      "  erp-bridge --demo call list_invoices overdue=true  calls it\n"
+      "  erp-bridge reference env                           prints a .env for your own sources\n"
+      "  erp-bridge doctor                                  checks them");
   try {
     app.parse(argc, argv);
+  } catch (const CLI::ExtrasError&) {
+    refuse_unexpected(app);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
+  if (call_options.help && call_options.tool.empty()) return app.exit(CLI::CallForHelp());
   if (demo_erp_command->parsed()) return demo_erp(port, invoices);
   if (reference_command->parsed()) return reference(page);
   if (token_command->parsed()) return token(token_options);

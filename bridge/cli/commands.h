@@ -20,6 +20,7 @@ struct CallOptions {
   std::string tool;
   std::vector<std::string> arguments;  // name=value
   bool json = false;
+  bool help = false;  // describe the tool instead
 };
 int call(const Settings& settings, const CallOptions& options);
 

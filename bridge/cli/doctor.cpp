@@ -84,17 +84,33 @@ bool serves_a_team(const Settings& settings) {
          !settings.oauth_issuer.empty() || !settings.users.empty();
 }
 
-std::vector<Finding> idle_rule_findings(const std::vector<std::string>& rules) {
-  std::vector<Finding> findings;
-  findings.reserve(rules.size());
-  for (const std::string& rule : rules) {
-    findings.push_back(
-        {Level::kWarning, fmt::format("PII_COLUMNS has '{}', which names no column of the sources "
-                                      "above, and so protects nothing; check its spelling.",
-                                      excerpt(rule))});
+// The entries of PII_COLUMNS or PII_REVEAL that have named no column yet.
+class IdleRules {
+ public:
+  IdleRules(std::string_view setting, std::string_view verb, std::vector<std::string> rules)
+      : setting_(setting), verb_(verb), rules_(std::move(rules)) {
+    std::erase_if(rules_, privacy::is_class_entry);
   }
-  return findings;
-}
+
+  void see(const privacy::Column& column) {
+    std::erase_if(rules_, [&](const std::string& rule) { return entry_names(rule, column); });
+  }
+
+  void add_warnings(std::vector<Finding>& findings) const {
+    for (const std::string& rule : rules_) {
+      findings.push_back(
+          {Level::kWarning,
+           fmt::format("{} has '{}', which names no column of the sources above, and so {} "
+                       "nothing; check its spelling, and that commas stand between entries.",
+                       setting_, excerpt(rule), verb_)});
+    }
+  }
+
+ private:
+  std::string_view setting_;
+  std::string_view verb_;
+  std::vector<std::string> rules_;
+};
 
 std::string_view label_of(Level level) {
   switch (level) {
@@ -137,18 +153,21 @@ int doctor(const Configuration& configuration) {
   if (serves_a_team(configuration.settings)) {
     problems += print_section("Team server", [&] { return team_findings(configuration.settings); });
   }
-  std::vector<std::string> idle_rules = options.privacy.protect;
-  std::erase_if(idle_rules, privacy::is_class_entry);
+  IdleRules protecting("PII_COLUMNS", "protects", options.privacy.protect);
+  IdleRules revealing("PII_REVEAL", "shows", options.privacy.reveal);
   privacy::PolicyOptions observed = options.privacy;
   observed.observer = [&](const privacy::Column& column) {
-    std::erase_if(idle_rules, [&](const std::string& rule) { return entry_names(rule, column); });
+    protecting.see(column);
+    revealing.see(column);
   };
   const privacy::Policy policy(observed);
   for (const Family& family : configured_families(configuration.settings)) {
     problems += print_section(family.name, [&] { return family.diagnose(policy); });
   }
-  if (!idle_rules.empty())
-    print_section("Privacy rules", [&] { return idle_rule_findings(idle_rules); });
+  std::vector<Finding> idle;
+  protecting.add_warnings(idle);
+  revealing.add_warnings(idle);
+  if (!idle.empty()) print_section("Privacy rules", [&] { return idle; });
   if (problems == 0) {
     fmt::print("\nNo problems found.\n");
     return 0;

@@ -6,6 +6,7 @@
 
 #include "backends/common/files.h"
 #include "backends/common/text.h"
+#include "backends/office/text_file.h"
 #include "bridge/config/dotenv.h"
 #include "bridge/config/setting_table.h"
 #include "bridge/config/setting_value.h"
@@ -57,25 +58,50 @@ class Loader {
         apply(setting, {setting.flag, found->second, sources_.working_dir}, "command line");
       }
     }
+    warn_of_ignored_sources();
     fill_derived_defaults(result_.settings);
     return std::move(result_);
   }
 
  private:
   void read_files() {
-    const fs::path named = (sources_.working_dir / sources_.config_file.value_or("erp-bridge.yaml"))
-                               .lexically_normal();
+    const fs::path named = SettingValue<fs::path>::parse(
+        {"--config", sources_.config_file.value_or("erp-bridge.yaml").native(),
+         sources_.working_dir},
+        {});
     if (ascii_lower(named.filename().string()).ends_with(".env")) {
       read_dotenv(named);
       return;
     }
     if (sources_.config_file || is_there(named)) read_yaml(named);
     if (const fs::path dotenv = named.parent_path() / ".env"; is_there(dotenv)) read_dotenv(dotenv);
+    if (!sources_.config_file) warn_of_misnamed_files();
+  }
+
+  // Its rules would protect nothing, and nothing else would say so.
+  void warn_of_misnamed_files() {
+    for (const auto& [name, meant] :
+         {std::pair("erp-bridge.yml", "erp-bridge.yaml"), {".env.txt", ".env"}}) {
+      if (!is_there(sources_.working_dir / name)) continue;
+      result_.warnings.push_back(fmt::format("{} is not read; the name must be {}.",
+                                             (sources_.working_dir / name).string(), meant));
+    }
+  }
+
+  // Invented figures must not pass for the company's.
+  void warn_of_ignored_sources() {
+    const Settings& settings = result_.settings;
+    if (!settings.demo || result_.origins.at("demo") == "command line") return;
+    if (!settings.backend_url && !settings.has_source_besides_erp()) return;
+    result_.warnings.push_back(
+        fmt::format("{}: DEMO is on, so every answer is about the demo company and your own "
+                    "sources are ignored.",
+                    result_.origins["demo"]));
   }
 
   std::string read(const fs::path& file) {
     result_.files.push_back(file);
-    return read_file(file, kMaxFileBytes);
+    return office::text_of_file(read_file(file, kMaxFileBytes));
   }
 
   void read_yaml(const fs::path& file) {

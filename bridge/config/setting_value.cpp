@@ -32,9 +32,24 @@ std::string SettingValue<Secret>::show(const Secret& value) {
 }
 
 fs::path SettingValue<fs::path>::parse(const SettingText& given, const Rules& /*rules*/) {
-  // No shell has expanded a ~ that stands in a file or in a host's configuration.
-  if (given.text.starts_with("~/")) return home_folder() / given.text.substr(2);
-  return (given.folder / given.text).lexically_normal();
+  // No shell has been at a path that stands in a file or in a host's configuration.
+  const std::string_view text = given.text;
+  if (text == "~") return home_folder();
+  if (text.starts_with("~/")) return (home_folder() / text.substr(2)).lexically_normal();
+  if (text.starts_with('$') || text.starts_with('%')) {
+    throw BadValue(
+        "'{}' starts with a variable, and none is expanded; write the whole path, or ~/ for your "
+        "home folder",
+        given.name);
+  }
+  if (text.starts_with('"') || text.starts_with('\'')) {
+    throw BadValue("'{}' has quotes that no shell has removed; leave them out", given.name);
+  }
+  if (text.size() > 2 && is_letter(text[0]) && text[1] == ':' &&
+      (text[2] == '\\' || text[2] == '/')) {
+    throw BadValue("'{}' is a Windows path; under WSL, C:\\Users is /mnt/c/Users", given.name);
+  }
+  return (given.folder / text).lexically_normal();
 }
 
 std::vector<std::string> SettingValue<std::vector<std::string>>::parse(const SettingText& given,

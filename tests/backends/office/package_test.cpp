@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "backends/office/long_list.h"
 #include "tests/backends/office/zip_builder.h"
 #include "tests/support/checks.h"
 
@@ -10,6 +11,12 @@ namespace {
 
 using namespace std::literals;
 using office::Package;
+
+std::string bytes_of(office::Package& package, const std::string& part) {
+  std::string bytes;
+  package.read(part, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
 
 TEST(Package, FollowsRelativeAndAbsoluteLinks) {
   Package package(zip_of({{"_rels/.rels", link_to("officeDocument", "/xl/workbook.xml")},
@@ -40,8 +47,8 @@ TEST(Package, SaysWhatKindOfFileItCannotOpen) {
 TEST(Package, LimitsWhatAllPartsTogetherUnpackTo) {
   const std::string part(600'000, 'x');
   Package package(zip_of({{"a", part}, {"b", part}}), 1 << 20);
-  EXPECT_EQ(package.bytes("a"), part);
-  EXPECT_TRUE(has(message_of([&] { package.bytes("b"); }), "limit of 1 MB"));
+  EXPECT_EQ(bytes_of(package, "a"), part);
+  EXPECT_TRUE(has(message_of([&] { bytes_of(package, "b"); }), "limit of 1 MB"));
 }
 
 TEST(Package, ADamagedByteNeverGivesOtherContent) {
@@ -55,12 +62,31 @@ TEST(Package, ADamagedByteNeverGivesOtherContent) {
     char& byte = damaged[random() % file.size()];
     byte = static_cast<char>(byte ^ (1 << random() % 8));
     try {
-      EXPECT_EQ(Package(damaged, 1 << 20).bytes("a"), part);
+      Package package(damaged, 1 << 20);
+      EXPECT_EQ(bytes_of(package, "a"), part);
     } catch (const Error&) {
       ++refused;
     }
   }
   EXPECT_GT(refused, 250);
+}
+
+TEST(LongList, GivesEveryItemWhereverAPieceEnds) {
+  std::string rows;
+  constexpr int kRows = 2000;
+  for (int i = 0; i < kRows; ++i) rows += fmt::format("<x:row r='{}'><x:c/></x:row>", i);
+  const std::string list = "<x:sheetData>" + rows + "</x:sheetData><x:rowBreaks/></x:tab>";
+  constexpr size_t kPiece = 32 << 10;
+  for (const size_t to_edge : {kPiece, 2 * kPiece - rows.size() + 20}) {
+    for (size_t shift = 0; shift < 70; ++shift) {
+      Package package(zip_of({{"tab", "<x:tab>" + std::string(to_edge - shift, ' ') + list}}));
+      int next = 0;
+      office::for_each_item(
+          package, {"tab", "sheetData", "row"}, Deadline(Timeout{60, "the test"}),
+          [&](pugi::xml_node row) { ASSERT_EQ(row.attribute("r").as_int(), next++); });
+      ASSERT_EQ(next, kRows) << to_edge - shift;
+    }
+  }
 }
 
 }  // namespace

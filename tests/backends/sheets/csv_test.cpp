@@ -8,6 +8,29 @@ namespace {
 
 using Csv = SheetFolder;
 
+TEST_F(Csv, ReadsUtf16ThatSaysSo) {
+  using namespace std::string_literals;
+  EXPECT_EQ(read_csv("\xFF\xFEI\0\t\0N\0\n\0\xE9\0\t\0"
+                     "5\0"s)["rows"],
+            parsed(R"([["é",5]])"));
+  EXPECT_EQ(read_csv("\xFE\xFF\0I\0,\0N\0\n\0\xE9\0,\0"
+                     "5"s)["rows"],
+            parsed(R"([["é",5]])"));
+  EXPECT_TRUE(has(error_of_csv("\xFF\xFEI\0\n"s), "not UTF-8"));
+}
+
+TEST_F(Csv, ReadsWhatExcelExportsInOtherFormatsAndLanguages) {
+  EXPECT_EQ(
+      read_csv(
+          "Code;Day;Amount;Paid\n=\"00123\";5. März 2026;1.200,- €;WAHR\n"
+          "=\"00124\";17 févr. 2026; -   € ;FALSCH\n=\"00125\";05-Jan-26;-3,- €;WAHR\n")["rows"],
+      parsed(R"([["00123","2026-03-05",1200,true],["00124","2026-02-17",0,false],
+                       ["00125","2026-01-05",-3,true]])"));
+  const Json short_years = read_csv("Day,Amount\n1/5/26,1\n2/17/26,2\n");
+  EXPECT_EQ(short_years["rows"][0][0], "1/5/26");
+  EXPECT_TRUE(has(notes_in(short_years), "two-digit years"));
+}
+
 TEST_F(Csv, FilesAsPeopleSaveThemGiveTheRowsOfACleanOne) {
   const std::string clean =
       "Code,Item,Day,Amount\n00123,Café,2024-01-31,1234.5\n10456,Tea,2024-02-01,-20\n";

@@ -79,6 +79,8 @@ TEST(Doctor, PointsOutARuleThatProtectsNothing) {
   EXPECT_NE(warning, std::string::npos) << report;
   EXPECT_EQ(report.find("PII_COLUMNS has"), warning) << report;
   EXPECT_EQ(report.rfind("PII_COLUMNS has"), warning) << report;
+  EXPECT_TRUE(
+      has(run({{"--demo", "doctor", "--pii-reveal", "emial"}}).output, "PII_REVEAL has 'emial'"));
 }
 
 TEST(Doctor, FailsWithTheFixWhenASourceIsDown) {
@@ -101,6 +103,39 @@ TEST(Flags, SwitchesTakeAValueAndSecretsHaveNone) {
   EXPECT_TRUE(has(secret.errors, "set BACKEND_PASSWORD"));
   EXPECT_FALSE(has(secret.errors, "hunter2"));
   EXPECT_EQ(run({{"--version"}}).output, fmt::format("erp-bridge {}\n", kVersion));
+}
+
+TEST(Flags, AMistakeIsAnsweredWithWhatWasMeant) {
+  for (const auto& [arguments, expected] :
+       std::vector<std::pair<std::vector<std::string>, std::string>>{
+           {{"--demo", "docter"}, "Did you mean 'doctor'?"},
+           {{"--demo", "list_invoices"}, "`call TOOL`"},
+           {{"--demo", "--max_rows", "5", "doctor"}, "Did you mean '--max-rows'?"},
+           {{"--demo", "--readonly", "false", "doctor"}, "--readonly=false"},
+           {{"--demo", "--backend-pasword=hunter2"}, "set BACKEND_PASSWORD"},
+           {{"--demo", "call", "list_invoices", "--limit", "2"}, "name=value"},
+           {{"--demo", "call", "search_products", "query=paper", "cups"}, "needs quotes"}}) {
+    const Finished finished = run({arguments});
+    EXPECT_EQ(finished.status, 2);
+    EXPECT_TRUE(has(finished.errors, expected));
+    EXPECT_FALSE(has(finished.errors, "hunter2"));
+  }
+}
+
+TEST(Flags, AListThatIsGivenTwiceHoldsBoth) {
+  const Finished finished =
+      run({{"--demo", "--pii-columns", "city", "--pii-columns", "name,country", "call",
+            "get_partner", "partner_id=3", "--json"}});
+  const Json partner = Json::parse(finished.output);
+  EXPECT_EQ(partner["city"], "***");
+  EXPECT_EQ(partner["name"], "B***");
+}
+
+TEST(Call, DescribesAToolWithoutCallingIt) {
+  const std::string help = run({{"--demo", "call", "list_invoices", "--help"}}).output;
+  EXPECT_TRUE(has(help, "One of draft, posted, paid, cancelled."));
+  EXPECT_TRUE(has(help, "Default: 50."));
+  EXPECT_TRUE(has(run({{"--demo", "call", "--help"}}).output, "name=value"));
 }
 
 TEST(Reference, TheGeneratedFilesAreCurrent) {

@@ -39,6 +39,30 @@ TEST_F(Load, EachLayerBeatsThoseBelowIt) {
   EXPECT_EQ(rows_and_origin(), "4 command line");
 }
 
+TEST_F(Load, APathThatNeedsAShellIsRefusedWithTheFix) {
+  EXPECT_TRUE(has(complaint(".env", "KB_DIR=$HOME/docs"), "none is expanded"));
+  EXPECT_TRUE(has(complaint(".env", "KB_DIR='\"docs\"'"), "leave them out"));
+  EXPECT_TRUE(has(complaint(".env", "KB_DIR=C:\\Users\\me"), "/mnt/c/"));
+  const std::string database = folder.write("shop.db", "");
+  EXPECT_TRUE(has(complaint(".env", "DATABASE_URL=sqlite://" + database), "sqlite:///" + database));
+}
+
+TEST_F(Load, WarnsOfSettingsThatAreSilentlyPassedOver) {
+  folder.write("erp-bridge.yml", "pii_masking: strict");
+  folder.write(".env", "DEMO=true\nKB_DIR=docs");
+  const std::vector<std::string> warnings = load_configuration(sources).warnings;
+  ASSERT_EQ(warnings.size(), 2U);
+  EXPECT_TRUE(has(warnings[0], "the name must be erp-bridge.yaml"));
+  EXPECT_TRUE(has(warnings[1], ".env:1: DEMO is on"));
+}
+
+TEST_F(Load, ReadsUtf16ThatSaysSo) {
+  std::string bytes = "\xFF\xFE";
+  for (const char c : std::string_view("MAX_ROWS=7\r\n")) bytes += {c, '\0'};
+  folder.write(".env", bytes);
+  EXPECT_EQ(settings().max_rows, 7);
+}
+
 TEST_F(Load, DefaultsAreSafe) {
   sources.environment["XDG_DATA_HOME"] = "/data";
   const Settings loaded = settings();
