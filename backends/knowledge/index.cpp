@@ -12,7 +12,7 @@ namespace erp_bridge::knowledge {
 namespace {
 
 // AUTOINCREMENT never gives an id twice, so appending to a list of postings keeps it in order.
-constexpr std::array<std::string_view, 2> kMigrations = {
+constexpr std::array<std::string_view, 1> kMigrations = {
     R"(
   CREATE TABLE files (source TEXT PRIMARY KEY, stamp TEXT NOT NULL, problem TEXT) WITHOUT ROWID;
   CREATE TABLE passages (id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL,
@@ -21,8 +21,7 @@ constexpr std::array<std::string_view, 2> kMigrations = {
   CREATE TABLE terms (term TEXT PRIMARY KEY, postings BLOB NOT NULL);
   CREATE TABLE totals (passages INTEGER, heading_terms INTEGER, text_terms INTEGER);
   INSERT INTO totals VALUES (0, 0, 0);
-)",
-    "UPDATE files SET stamp = '' WHERE source LIKE '%.pdf'"};
+)"};
 
 sqlite::Database open(const std::filesystem::path& file) {
   if (file.empty()) {

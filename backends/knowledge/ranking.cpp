@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
+#include <optional>
+#include <span>
 
 #include "backends/knowledge/phrases.h"
 
@@ -51,6 +52,14 @@ void add_occurrences(std::vector<Occurrence>& list, const std::vector<Posting>& 
   list = std::move(merged);
 }
 
+std::optional<uint32_t> first_passage_in(const std::vector<std::span<const Occurrence>>& lists) {
+  std::optional<uint32_t> first;
+  for (const auto list : lists) {
+    if (!list.empty()) first = std::min(first.value_or(UINT32_MAX), list.front().passage);
+  }
+  return first;
+}
+
 }  // namespace
 
 double Matches::frequency_in(uint32_t passage) const {
@@ -75,26 +84,24 @@ Matches find_matches(Keyword keyword, Index& index, Analyzer& analyzer, const To
 }
 
 std::vector<Ranked> rank(const std::vector<Matches>& question, size_t most) {
-  struct Sum {
-    double score = 0;
-    double share_of_heading = 0;
-  };
-  size_t occurrences = 0;
-  for (const Matches& matches : question) occurrences += matches.occurrences.size();
-  std::unordered_map<uint32_t, Sum> sums(occurrences);
-  for (const Matches& matches : question) {
-    const double weight = matches.idf * (matches.keyword.is_general ? kGeneralWordWeight : 1);
-    for (const auto& [passage, frequency, share_of_heading] : matches.occurrences) {
-      Sum& sum = sums[passage];
-      sum.score += weight * frequency * (kSaturation + 1) / (frequency + kSaturation);
-      sum.share_of_heading += share_of_heading;
-    }
-  }
+  std::vector<std::span<const Occurrence>> unread;
+  unread.reserve(question.size());
+  for (const Matches& matches : question) unread.emplace_back(matches.occurrences);
+  // Each list is in the passages' order, so one pass over them all scores every passage.
   std::vector<Ranked> all;
-  all.reserve(sums.size());
-  for (const auto& [passage, sum] : sums) {
-    const double share = std::min(1.0, sum.share_of_heading);
-    all.push_back({passage, sum.score * (1 + kWholeHeadingBonus * share * share)});
+  while (const auto passage = first_passage_in(unread)) {
+    double score = 0;
+    double share = 0;
+    for (size_t i = 0; i < unread.size(); ++i) {
+      if (unread[i].empty() || unread[i].front().passage != *passage) continue;
+      const Occurrence& found = unread[i].front();
+      const double weight =
+          question[i].idf * (question[i].keyword.is_general ? kGeneralWordWeight : 1);
+      score += weight * found.frequency * (kSaturation + 1) / (found.frequency + kSaturation);
+      share = std::min(1.0, share + found.share_of_heading);
+      unread[i] = unread[i].subspan(1);
+    }
+    all.push_back({*passage, score * (1 + kWholeHeadingBonus * share * share)});
   }
   std::vector<Ranked> best(std::min(most, all.size()));
   std::ranges::partial_sort_copy(all, best, [](const Ranked& a, const Ranked& b) {

@@ -32,7 +32,8 @@ Match best_match(const std::vector<std::string>& entries, const Column& column) 
 
 // 0815-471100 under "Part no" only looks like a phone number.
 bool is_business_code(std::string_view column_name, std::string_view value) {
-  return !value.empty() && is_digit(value.front()) &&
+  constexpr size_t kShortestPhone = 10;
+  return value.size() >= kShortestPhone && is_digit(value.front()) &&
          value.find_first_not_of("0123456789-./ ") == std::string_view::npos &&
          phone_length(value, "") > 0 && names_a_business_code(Words(column_name));
 }
@@ -82,8 +83,12 @@ void Policy::scrub(std::string& value, std::string_view column_name) const {
 }
 
 void Policy::apply(const Column& column, std::optional<std::string>& value) const {
+  if (value) apply(column, decide(column), value);
+}
+
+void Policy::apply(const Column& column, const Decision& decision,
+                   std::optional<std::string>& value) const {
   if (!value) return;
-  const Decision decision = decide(column);
   if (decision.treatment == Treatment::kBlocked) {
     value.reset();
   } else if (decision.treatment == Treatment::kMasked) {

@@ -62,6 +62,10 @@ class Policy {
   // Leaves in `value` what may be shown of it; nothing, if the column is blocked.
   void apply(const Column& column, std::optional<std::string>& value) const;
 
+  // The same for one of many values, with what decide() gave for their column.
+  void apply(const Column& column, const Decision& decision,
+             std::optional<std::string>& value) const;
+
  private:
   PolicyOptions options_;
   FreeTextTargets in_free_text_;

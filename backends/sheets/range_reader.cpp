@@ -63,7 +63,7 @@ class PageCutter {
   struct Chosen {
     uint32_t position = 0;
     privacy::Column subject;
-    bool masked = false;
+    privacy::Decision decision;
   };
 
   void note_other_tables(const Table* read) {
@@ -91,14 +91,14 @@ class PageCutter {
       std::string name = column.name;
       policy_.scrub(name);
       const privacy::Column subject = protection_.subject(column);
-      const Treatment treatment = policy_.decide(subject).treatment;
+      const privacy::Decision decision = policy_.decide(subject);
+      const Treatment treatment = decision.treatment;
       if (treatment == Treatment::kBlocked) {
         blocked.push_back(name);
         continue;
       }
-      const bool masked = treatment == Treatment::kMasked;
-      chosen_.push_back({column.position, subject, masked});
-      if (masked) {
+      chosen_.push_back({column.position, subject, decision});
+      if (treatment == Treatment::kMasked) {
         page_.columns.push_back({.name = name, .protection = treatment});
         continue;
       }
@@ -140,8 +140,9 @@ class PageCutter {
     Value value{cell->kind, std::string(text)};
     const bool may_be_card =
         text.size() >= kShortestCardNumber && std::ranges::all_of(text, is_digit);
-    if (column.masked || cell->kind == Kind::kText || may_be_card) {
-      policy_.apply(column.subject, value.text);
+    if (column.decision.treatment == Treatment::kMasked || cell->kind == Kind::kText ||
+        may_be_card) {
+      policy_.apply(column.subject, column.decision, value.text);
       if (value.text != text) value.kind = Kind::kText;
     }
     return value;

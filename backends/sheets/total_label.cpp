@@ -38,10 +38,8 @@ bool is_total_label(std::string_view text) {
 std::string own_words_of(std::string_view label) {
   static const privacy::Terms usual(
       "grand sub sous general overall all of for the net gross netto brutto ttc ht incl excl vat "
-      "tva "
-      "mwst btw tax amount due sales revenue income cost expenses assets liabilities hours year "
-      "month "
-      "q fy ytd eur usd gbp chf");
+      "tva mwst btw tax amount due sales revenue income cost expenses assets liabilities hours "
+      "year month q fy ytd eur usd gbp chf");
   const std::string folded = fold(label);
   std::vector<std::string_view> words = split(folded, ' ');
   std::erase_if(words, [](std::string_view word) {

@@ -87,12 +87,12 @@ class TotalFinder {
  public:
   TotalFinder(const Grid& grid, const Table& table) : grid_(grid), table_(table) {}
 
+  bool has_candidates() const {
+    return std::ranges::any_of(
+        table_.lines, [&](size_t line) { return mentions_total(line) || is_bare_foot(line); });
+  }
+
   std::vector<Match> totals() const {
-    if (std::ranges::none_of(table_.lines, [&](size_t line) {
-          return mentions_total(line) || is_bare_foot(line);
-        })) {
-      return {};
-    }
     // Several subtotals vouch for one another.
     size_t plain = 0;
     std::set<std::string> others;
@@ -216,9 +216,10 @@ class TotalFinder {
 }  // namespace
 
 void set_totals_apart(Grid& grid, Table& table) {
+  const TotalFinder finder(grid, table);
+  if (!finder.has_candidates()) return;
   std::map<size_t, std::vector<Part>> totals;
-  for (const Match& match : TotalFinder(grid, table).totals())
-    totals[match.line].push_back(match.part);
+  for (const Match& match : finder.totals()) totals[match.line].push_back(match.part);
   std::vector<uint32_t> records;
   std::optional<uint32_t> doubtful_row;
   std::optional<Address> first_erased;
@@ -244,15 +245,13 @@ void set_totals_apart(Grid& grid, Table& table) {
   if (first_erased) {
     table.notes.push_back(
         fmt::format("Tables stand side by side. Totals beside another table's record, as at {}, "
-                    "are given as null, "
-                    "so that nothing counts twice.",
+                    "are given as null, so that nothing counts twice.",
                     first_erased->to_string()));
   }
   if (doubtful_row) {
     table.notes.push_back(
         fmt::format("Row {} is labelled as a total but is not clearly the sum of the rows above "
-                    "it, so it is among the "
-                    "rows. Check it before adding them up.",
+                    "it, so it is among the rows. Check it before adding them up.",
                     *doubtful_row));
   }
 }

@@ -114,7 +114,8 @@ std::optional<WrittenNumber> WrittenNumber::parse(std::string_view text) {
   WrittenNumber number{.digits = {first, last}};
   const bool is_bare = number.digits.size() == text.size();
   std::string_view after(last, text.end());
-  const bool has_no_cents = take_prefix(after, ",--") || take_prefix(after, ",-");  // 1.200,- €
+  const bool has_no_cents =
+      !is_bare && (take_prefix(after, ",--") || take_prefix(after, ",-"));  // 1.200,- €
   if (!is_bare && !read_affixes({text.begin(), first}, after, number)) return std::nullopt;
   if (is_code(text) || !split_exponent(number)) return std::nullopt;
   number.fits_point = !has_no_cents && fits(number.digits, '.');

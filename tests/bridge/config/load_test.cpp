@@ -47,6 +47,12 @@ TEST_F(Load, APathThatNeedsAShellIsRefusedWithTheFix) {
   EXPECT_TRUE(has(complaint(".env", "DATABASE_URL=sqlite://" + database), "sqlite:///" + database));
 }
 
+TEST_F(Load, ADatabaseLoginWithoutItsSchemeIsNoFileName) {
+  const std::string message = complaint(".env", "DATABASE_URL=app:hunter2@db.example/shop");
+  EXPECT_TRUE(has(message, "must start with postgresql://"));
+  EXPECT_FALSE(has(message, "hunter2"));
+}
+
 TEST_F(Load, WarnsOfSettingsThatAreSilentlyPassedOver) {
   folder.write("erp-bridge.yml", "pii_masking: strict");
   folder.write(".env", "DEMO=true\nKB_DIR=docs");
