@@ -8,12 +8,10 @@ namespace erp_bridge::privacy {
 
 const Terms kPapers(
     "invoice inv creditnote deliverynote order po calloff quote contract ticket receipt voucher "
-    "doc "
-    "document period part article item model batch lot gl glaccount ledger costcentre costcenter "
-    "artikel* art rechnung* beleg* auftrag* bestell* lieferschein* gutschrift* angebot* charge "
-    "kundennummer kundennr kdnr renr sachkonto sachkonten kostenstelle facture avoir devis "
-    "commande "
-    "cde factura pedido albaran factuur");
+    "docno docnum docnumber document period part article item model batch lot gl glaccount ledger "
+    "costcentre costcenter artikel* artnr rechnung* beleg* auftrag* bestell* lieferschein* "
+    "gutschrift* angebot* chargennummer kundennummer kundennr kdnr renr sachkonto sachkonten "
+    "kostenstelle facture avoir devis commande cde factura pedido albaran factuur");
 const Terms kCodeWords(
     "number no nr n num numero *snummer *nummer id code clave reference ref konto kontonummer de");
 
@@ -21,8 +19,7 @@ namespace {
 
 const Terms kThings(
     "sku pn mpn ean upc gtin isbn barcode serial imei tracking consignment awb hs tariff "
-    "zolltarif* "
-    "sendung* seriennummer siret siren vat tva btw");
+    "zolltarif* sendung* seriennummer siret siren vat tva");
 
 }  // namespace
 

@@ -23,8 +23,8 @@ const Terms kAbout(
 // These are so before it too: `has_phone`. "Website password" is a password.
 const Terms kLeading(
     "is has type count total avg average sum length used cost fee price amount rate opt optin "
-    "optout consent anzahl tipo ville pays ciudad pais provincia date datum fecha niveau "
-    "grille echelon nivel categoria");
+    "optout consent anzahl tipo ville pays ciudad pais provincia date datum fecha niveau grille "
+    "echelon nivel categoria");
 const Terms kKeys("id fk key uuid");
 
 bool is_yes_or_no(std::string_view value) { return !value.empty() && is_date_or_flag(value); }

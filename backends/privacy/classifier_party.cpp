@@ -63,9 +63,9 @@ Classification by_party(const ColumnEvidence& column, const Words& words, Subjec
 // Where goods or papers go: a key, a name or a whole address, as the values show.
 Classification by_destination(const ColumnEvidence& column, const Words& words) {
   static const Terms shipped(
-      "shipto shippedto shippingto deliverto deliveredto deliveryto sendto sentto mailto "
-      "consignee lieferungan liefernan versandan livrera livrea livraisona expediera enviara "
-      "envioa entregara");
+      "shipto shippedto shippingto deliverto deliveredto deliveryto sendto sentto mailto consignee "
+      "lieferungan liefernan versandan livrera livrea livraisona expediera enviara envioa "
+      "entregara");
   static const Terms billed(
       "billto billedto billfrom invoiceto invoicedto soldto remitto payto rechnungan facturera "
       "facturea facturara");
@@ -91,31 +91,27 @@ bool names_a_role(const ColumnEvidence& column, const Words& words) {
   static const Terms roles(
       "assignedto allocatedto reportsto reportingto escalatedto issuedto handedto attn attention "
       "zhd zuhanden who wer qui quien knownas decisionmaker requester requestor reporter signer "
-      "signatory creator organiser organizer interviewer mentor witness caller "
-      "*vorgesetzte* *betreuer* *berater* *leiter *leiterin geschaftsfuhrer* geschaeftsfuhrer* "
+      "signatory creator organiser organizer interviewer mentor witness caller *vorgesetzte* "
+      "*betreuer* *berater* *leiter *leiterin geschaftsfuhrer* geschaeftsfuhrer* "
       "geschaeftsfuehrer* verantwortlich* zustandig* zustaendig* unterzeichner ersteller "
-      "*techniker "
-      "monteur interlocuteur signataire demandeur gerant dirigeant conseiller technicien "
-      "jefe encargado gerente firmante solicitante asesor spoketo spokewith metwith poc nok gp "
-      "icecontact "
-      "clinician practitioner hygienist physio optician stylist tutor trainer coach carer waiter "
-      "picker packer installer fitter mechanic engineer surveyor inspector consultant adviser "
-      "advisor "
-      "recruiter guarantor anspr notfallkontakt erfasser *bearbeiter halter mechaniker assistant "
-      "cntctprsn representantlegal agente avalista behandler abholer unterschrift prufer "
-      "pruefer "
-      "praticien receptionnaire livreur chauffeur intervenant repartidor conductor camarero");
+      "*techniker monteur interlocuteur signataire demandeur gerant dirigeant conseiller "
+      "technicien jefe encargado gerente firmante solicitante asesor spoketo spokewith metwith poc "
+      "nok gp icecontact clinician practitioner hygienist physio optician stylist tutor trainer "
+      "coach carer waiter picker packer installer fitter mechanic engineer surveyor inspector "
+      "consultant adviser advisor recruiter guarantor anspr notfallkontakt erfasser *bearbeiter "
+      "halter mechaniker assistant cntctprsn representantlegal agente avalista behandler abholer "
+      "unterschrift prufer pruefer praticien receptionnaire livreur chauffeur intervenant "
+      "repartidor conductor camarero");
   // These are as often said of a carrier, a means of payment, a cause or a kind of thing.
   static const Terms doubtful(
       "paid pay payment settled ship shipped sent delivered transport transported supplied "
-      "provided published powered funded caused triggered blocked replaced "
-      "superseded sort sorted group grouped order filter priced measured billed contact "
-      "bezahlt zahlung versand geliefert paye regle expedie livre pagado enviado");
+      "provided published powered funded caused triggered blocked replaced superseded sort sorted "
+      "group grouped order filter priced measured billed contact bezahlt zahlung versand geliefert "
+      "paye regle expedie livre pagado enviado");
   static const Terms of_goods("made manufactured hergestellt fabrique fabricado");
   static const Terms doubtful_roles(
       "commercial comercial tecnico author autor auteur referred champion sponsor bookedfor "
-      "reservedfor tenant "
-      "landlord child besteller mieter locataire inquilino");
+      "reservedfor tenant landlord child besteller mieter locataire inquilino");
   // French and Spanish put the role first: "Responsable du dossier".
   static const Terms leading_roles("responsable personne persona chef charge");
   static const Terms guests("bookedfor reservedfor");

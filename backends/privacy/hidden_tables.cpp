@@ -14,9 +14,8 @@ std::optional<std::string> what_is_hidden(const Words& name, std::string_view wh
       "remuneraciones fichepaye fichespaye depaye bulletinspaye");
   static const Terms credentials(
       "*credential *password passwd secret *apikey accesskey privatekey token *accesstoken "
-      "*authtoken *refreshtoken oauth* authsession loginsession djangosession "
-      "passwort* passworter kennwort* zugangsdaten motdepasse motsdepasse identifiants contrasena "
-      "credenciales");
+      "*authtoken *refreshtoken oauth* authsession loginsession djangosession passwort* passworter "
+      "kennwort* zugangsdaten motdepasse motsdepasse identifiants contrasena credenciales");
   static const Terms harmless("tokenusage tokencount compensationclaim lohnfertig* lohnveredel*");
   const Words words = name.without(harmless);
   if (words.has(payroll)) return fmt::format("its {} says that it holds payroll", where);

@@ -8,18 +8,18 @@
 namespace erp_bridge::privacy {
 
 const Terms kPeople(
-    "*employee emp staff personnel person persona personne personen user contact member "
-    "patient student teacher pupil applicant candidate worker driver doctor physician nurse agent "
-    "rep representative *salesperson salespeople salesman cashier clerk barista technician "
-    "manager supervisor owner holder *cardholder guest passenger visitor subscriber donor "
-    "volunteer recipient attendee participant spouse parent mother father guardian kin assignee "
-    "approver instructor lead *mitarbeiter* *ansprechpartner* *benutzer nutzer kontakt kontakte "
-    "mitglied* patienten angestellte* *inhaber *verkaufer *bearbeiter fahrer empfanger employe "
-    "salarie utilisateur membre vendeur responsable titulaire destinataire eleve empleado "
-    "trabajador trabajadores usuario contacto miembro paciente vendedor vendedores titular "
-    "destinatario alumno reviewer payer beneficiary therapist dentist arzt arzte aerzte "
-    "collaborateur medecin commerciaux *people dependent dependant resident bewerber* adherent "
-    "inquilino locataire medico");
+    "*employee emp staff personnel person persona personne personen user contact member patient "
+    "student teacher pupil applicant candidate worker driver doctor physician nurse agent rep "
+    "representative *salesperson salespeople salesman cashier clerk barista technician manager "
+    "supervisor owner holder *cardholder guest passenger visitor subscriber donor volunteer "
+    "recipient attendee participant spouse parent mother father guardian kin assignee approver "
+    "instructor lead *mitarbeiter* *ansprechpartner* *benutzer nutzer kontakt kontakte mitglied* "
+    "patienten angestellte* *inhaber *verkaufer *bearbeiter fahrer empfanger employe salarie "
+    "utilisateur membre vendeur responsable titulaire destinataire eleve empleado trabajador "
+    "trabajadores usuario contacto miembro paciente vendedor vendedores titular destinatario "
+    "alumno reviewer payer beneficiary therapist dentist arzt arzte aerzte collaborateur medecin "
+    "commerciaux *people dependent dependant resident bewerber* adherent inquilino locataire "
+    "medico");
 const Terms kCustomers(
     "*customer cust client buyer payee partner party parties debtor shopper *kunde *kunden debitor "
     "debitoren kaufer acheteur cliente comprador compradores");
@@ -28,8 +28,8 @@ const Terms kValueColumns(
     "value val wert valeur valor metavalue optionvalue settingvalue configvalue paramvalue "
     "fieldvalue");
 const Terms kFirms(
-    "supplier vendor company companies carrier shipper contractor *lieferant *lieferanten "
-    "firma firmen fournisseur societe entreprise proveedor proveedores empresa");
+    "supplier vendor company companies carrier shipper contractor *lieferant *lieferanten firma "
+    "firmen fournisseur societe entreprise proveedor proveedores empresa");
 
 namespace {
 
@@ -95,8 +95,7 @@ bool lists_periods(const Words& name, std::span<const ColumnEvidence> columns) {
 bool lists_care(const Words& name, std::span<const ColumnEvidence> columns) {
   static const Terms care(
       "patient* absence vital sick* leaverequest hrleave timeoff consultation encounter "
-      "behandlung* "
-      "abwesenheit* fehlzeit* krank* maladie paciente ausencia");
+      "behandlung* abwesenheit* fehlzeit* krank* maladie paciente ausencia");
   static const Terms patients("patient* paciente");
   return name.has(care) || std::ranges::any_of(columns, [](const ColumnEvidence& column) {
            return Words(column.name).has(patients);

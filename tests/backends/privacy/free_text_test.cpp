@@ -100,6 +100,7 @@ TEST(FreeText, MasksNumbersAsEachCountryAndProgramWritesThem) {
            {"06\u00A012\u00A034\u00A056\u00A078", "***78"},
            {"0421\u2013123456", "***56"},
            {"0421-123456/0421-654321", "***56/***21"},
+           {"in charge: 07700900123", "in charge: ***23"},
            {"0171 1234567 12.50", "***67 12.50"},
            {"About the invoice: 0113 296 0123", "About the invoice: ***23"},
            {"Order 1234, 0171-1234567", "Order 1234, ***67"},
