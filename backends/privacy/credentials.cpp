@@ -40,7 +40,8 @@ size_t credential_length(std::string_view text) {
 
 bool is_credential(std::string_view text) {
   return text.size() >= kShortest && kIsFirstCharacter[static_cast<unsigned char>(text[0])] &&
-         std::ranges::any_of(kStarts, [&](auto start) { return text.starts_with(start); });
+         std::ranges::any_of(
+             kStarts, [&](auto start) { return text[1] == start[1] && text.starts_with(start); });
 }
 
 void mask_logins(std::string& text) {

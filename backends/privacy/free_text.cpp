@@ -189,9 +189,10 @@ void mask_numbers(std::string& text, FreeTextTargets targets) {
   std::string masked;
   size_t copied = 0;
   for (size_t at = 0; at <= last_start; ++at) {
-    const bool is_inside_word = at > 0 && is_alphanumeric(all[at - 1]) && all[at] != '+';
-    if (const auto detail =
-            is_inside_word ? std::nullopt : number_at(all.substr(copied), at - copied, targets)) {
+    // An IBAN has a digit in its third place, and any other number starts with one, or with + or (.
+    const bool may_start = is_digit(all[at]) || all[at] == '(' || is_digit(all[at + 2]);
+    if (all[at] != '+' && (!may_start || (at > 0 && is_alphanumeric(all[at - 1])))) continue;
+    if (const auto detail = number_at(all.substr(copied), at - copied, targets)) {
       masked += all.substr(copied, at - copied);
       masked += mask(detail->data_class, all.substr(at, detail->length));
       copied = at + detail->length;
