@@ -65,10 +65,15 @@ class Loader {
 
  private:
   void read_files() {
-    const fs::path named = SettingValue<fs::path>::parse(
+    fs::path named = SettingValue<fs::path>::parse(
         {"--config", sources_.config_file.value_or("erp-bridge.yaml").native(),
          sources_.working_dir},
         {});
+    // An assistant that was given only the .env must not miss privacy rules that came later.
+    if (const fs::path yaml = named.parent_path() / "erp-bridge.yaml";
+        named.filename() == ".env" && is_there(named) && is_there(yaml)) {
+      named = yaml;
+    }
     if (ascii_lower(named.filename().string()).ends_with(".env")) {
       read_dotenv(named);
       return;

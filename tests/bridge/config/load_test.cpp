@@ -94,6 +94,9 @@ TEST_F(Load, ANamedFileBringsItsOwnDotenvAndItsOwnFolder) {
   EXPECT_EQ(loaded.backend_ca_file, folder / "ca.pem");
   sources.config_file = ".env";
   EXPECT_EQ(settings().max_rows, 9);
+  folder.write("erp-bridge.yaml", "pii_masking: strict");
+  EXPECT_EQ(settings().pii_masking, privacy::Mode::kStrict);
+  EXPECT_EQ(settings().max_rows, 9);
   sources.config_file = "absent.yaml";
   EXPECT_TRUE(has(test::message_of([&] { settings(); }), "absent.yaml: No such file"));
 }
