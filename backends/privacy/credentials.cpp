@@ -11,11 +11,12 @@ namespace {
 
 constexpr size_t kShortest = 16;
 constexpr std::string_view kBlockStart = "-----BEGIN";
-constexpr auto kStarts = names(
-    "$2a$", "$2b$", "$2y$", "$argon2", "$pbkdf2", "pbkdf2_", "pbkdf2:", "$scrypt", "scrypt:", "$6$",
-    "$5$", "$1$", "$P$", "SCRAM-SHA-256$", "SCRAM-SHA-1$", "{SSHA}", "eyJhbGci", "eyJ0eXAi",
-    "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "sk-proj-", "sk-ant-", "ghp_", "gho_",
-    "ghs_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "shpat_", "AKIA", "AIza", "-----BEGIN");
+constexpr auto kStarts =
+    names("$2a$", "$2b$", "$2y$", "$argon2", "$pbkdf2", "pbkdf2_", "pbkdf2:", "$scrypt",
+          "scrypt:", "$6$", "$5$", "$1$", "$P$", "SCRAM-SHA-256$", "SCRAM-SHA-1$", "{SSHA}",
+          "eyJhbGci", "eyJ0eXAi", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_",
+          "sk-proj-", "sk-ant-", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xoxb-", "xoxp-",
+          "shpat_", "AKIA", "AIza", "erpb_", "-----BEGIN");
 constexpr auto kIsFirstCharacter = [] {
   std::array<bool, 256> table{};
   for (const std::string_view start : kStarts) table[static_cast<unsigned char>(start[0])] = true;

@@ -121,6 +121,7 @@ TEST(FreeText, MasksKeysAndUngroupedMobiles) {
            {"0032 471 22 33 44", "***44"},
            {"01.01.26 0471 22 33 44", "01.01.26 ***44"},
            {"key: sk_live_51Habcdefghijkl.", "key: ***."},
+           {"mine is erpb_0123456789abcdef0123", "mine is ***"},
            {"TOKEN=\"ghp_abcdefghijklmnop\"", "TOKEN=\"***\""},
            {"a -----BEGIN KEY-----\nabc\n-----END KEY----- b", "a *** b"}}) {
     EXPECT_EQ(masked(text), expected);
