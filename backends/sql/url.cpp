@@ -43,6 +43,10 @@ DatabaseUrl DatabaseUrl::parse(std::string_view text) {
   const size_t colon = text.find("://");
   const std::string scheme = ascii_lower(text.substr(0, std::min(colon, text.find('+'))));
   if (colon == kNone) {
+    // Taken for a file's name, its password would be quoted in every error.
+    if (text.find('@') != kNone && text.find(':') < text.find_first_of("@/")) {
+      throw BadValue("must start with postgresql://");
+    }
     if (text.find("password=") == kNone && text.find("host=") == kNone &&
         !text.starts_with("postgres:") && !text.starts_with("postgresql:") &&
         !text.starts_with("sqlite:")) {

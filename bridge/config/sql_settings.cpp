@@ -13,12 +13,6 @@ sql::DatabaseUrl SettingValue<sql::DatabaseUrl>::parse(const SettingText& given,
     throw BadValue("'{}' {}", given.name, error.what());
   }
   if (url.sqlite.empty()) return url;
-  // Taken for a file's name, its password would be quoted in every error.
-  if (const std::string& name = url.sqlite.native();
-      name.find('@') != std::string::npos &&
-      name.find(':') < std::min(name.find('@'), name.find('/'))) {
-    throw BadValue("'{}' must start with postgresql://", given.name);
-  }
   const std::filesystem::path from_root = "/" / url.sqlite;
   url.sqlite = SettingValue<std::filesystem::path>::parse(
       {given.name, url.sqlite.native(), given.folder}, rules);

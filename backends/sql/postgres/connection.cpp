@@ -34,7 +34,7 @@ Connection::Connection(const DatabaseUrl& url, const Deadline& deadline) try
     : link_(url, deadline) {
   libpq().PQenterPipelineMode(link_.handle());
 } catch (const CannotConnect& cause) {
-  throw Error("Cannot connect to the database: {} Check DATABASE_URL, and that the server is up.",
+  throw Error("Cannot connect to the database ({}). Check DATABASE_URL, and that the server is up.",
               cause.what());
 }
 
