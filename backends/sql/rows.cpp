@@ -69,7 +69,7 @@ bool may_hold_detail(std::string_view text) {
   size_t digits = 0;
   size_t word = 0;
   for (const char& c : text) {
-    if (c == '@' && !std::string_view(text.data(), &c).ends_with("***")) return true;
+    if (c == '@' && !std::string_view(text.begin(), &c).ends_with("***")) return true;
     if (is_digit(c)) ++digits;
     if (text.size() < kShortestKey) continue;
     word = is_alphanumeric(c) || c == '_' || c == '-' ? word + 1 : 0;
