@@ -20,6 +20,6 @@ cmake --preset release --log-level=WARNING -DERP_BRIDGE_TESTS=ON >/dev/null
 
 files '*.cpp' '*.h' | xargs clang-format-22 "${format[@]}"
 files '*.sh' .ci/run | xargs shellcheck --external-sources
-files 'scripts/*.py' 'tests/bench/*.py' | xargs mypy --strict --no-error-summary
+files 'examples/*.py' 'scripts/*.py' 'tests/bench/*.py' | xargs mypy --strict --no-error-summary
 if (($#)); then printf '%s\n' "$@"; else files '*.cpp'; fi | xargs scripts/tidy.py build
 echo "Formatting, clang-tidy, mypy and shellcheck found nothing."
