@@ -89,6 +89,21 @@ Token first_token(std::string_view text, Dialect dialect) {
   return {Kind::kWord, word, std::move(name)};
 }
 
+// After a dot or AS, a keyword is only a name, as if it were in quotes: t.union, 1 AS from.
+void mark_labels(std::vector<Token>& tokens) {
+  for (size_t i = 1; i < tokens.size(); ++i) {
+    Token& token = tokens[i];
+    const bool is_label =
+        tokens[i - 1].is('.') ||
+        (tokens[i - 1].is("as") && !token.is_any({"select", "with", "values", "not"}));
+    const Token& next = at(tokens, i + 1);
+    if (is_label && token.kind == Kind::kWord && !next.is('(') && !next.is('&') &&
+        std::ranges::all_of(token.name, is_ascii)) {
+      token.kind = Kind::kQuotedName;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Token> tokenize(std::string_view sql, Dialect dialect) {
@@ -124,6 +139,7 @@ std::vector<Token> tokenize(std::string_view sql, Dialect dialect) {
     }
   }
   if (!open.empty()) throw left_open("a '('");
+  mark_labels(tokens);
   return tokens;
 }
 

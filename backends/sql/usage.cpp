@@ -11,8 +11,9 @@ bool is_set_operator(const Token& token) { return token.is_any({"union", "inters
 
 bool starts_clause(Tokens tokens, size_t i) {
   const Token& token = tokens[i];
-  if (at(tokens, i - 1).is('.') || at(tokens, i - 1).is("as")) return false;
-  if (token.is("from")) return !at(tokens, i - 1).is("distinct");
+  if (token.is("from")) {
+    return !at(tokens, i - 1).is("distinct") || !at(tokens, i - 2).is_any({"is", "not"});
+  }
   if (token.is("group")) return at(tokens, i + 1).is("by");
   if (token.is("window")) return at(tokens, i + 2).is("as") && at(tokens, i + 3).is('(');
   return token.is_any({"where", "having"});
@@ -22,8 +23,9 @@ Tokens clause(Tokens tokens, std::string_view keyword) {
   const size_t start = find_outside(
       tokens, 0, [&](size_t i) { return tokens[i].is(keyword) && starts_clause(tokens, i); });
   if (start == tokens.size()) return {};
-  const size_t end =
-      find_outside(tokens, start + 1, [&](size_t i) { return starts_clause(tokens, i); });
+  const size_t end = find_outside(tokens, start + 1, [&](size_t i) {
+    return starts_clause(tokens, i) && !tokens[i].is("from");  // of ROWS FROM
+  });
   return tokens.subspan(start + 1, end - start - 1);
 }
 
@@ -32,7 +34,11 @@ size_t alias_length(Tokens item) {
   if (item.size() < 2 || !can_be_name(item.back())) return 0;
   const Token& before = item[item.size() - 2];
   if (before.is("as")) return 2;
+  const size_t named_operator = find_outside(item, 0, [&](size_t i) {
+    return item[i].is("operator") && at(item, i + 1).extent + i + 2 == item.size();
+  });
   const bool awaits_operand =
+      (named_operator < item.size() && before.is(')')) ||
       (before.kind == Token::Kind::kSymbol && !before.is(')') && !before.is(']')) ||
       before.is_any({"and", "or", "not", "is", "in", "like", "ilike", "glob", "regexp", "match",
                      "escape", "collate", "from", "to", "zone", "over"});
@@ -42,6 +48,7 @@ size_t alias_length(Tokens item) {
 }  // namespace
 
 Refusal untraceable() { return Refusal("its columns cannot be traced to their tables"); }
+Refusal picks_by_order() { return Refusal("it picks rows by the order of a protected column"); }
 
 Tokens unwrapped(Tokens tokens) {
   while (at(tokens, 0).is('(') && tokens[0].extent == tokens.size() && !is_query(tokens)) {
@@ -76,9 +83,8 @@ Fields Reader::query(Tokens tokens, Scope* outer) {
   const size_t named_outside = named_.size();
   if (at(tokens, 0).is("with")) tokens = with_clause(tokens, outer);
   const size_t tail = find_outside(tokens, 0, [&](size_t i) {
-    return !at(tokens, i - 1).is('.') && !at(tokens, i - 1).is("as") &&
-           (tokens[i].is_any({"order", "limit"}) ||
-            (is_postgres_ && tokens[i].is_any({"offset", "fetch"})));
+    return tokens[i].is_any({"order", "limit"}) ||
+           (is_postgres_ && tokens[i].is_any({"offset", "fetch"}));
   });
   Fields fields = compound(tokens.first(tail), tokens.subspan(tail), outer);
   for (Field& field : fields) {
@@ -167,7 +173,7 @@ Fields Reader::select(Tokens tokens, Tokens tail, Scope* outer) {
   }
   order_and_limit(tail, scope);
   if ((picks_first_rows && order_is_telling) || (scope.follows_row_order && source_is_telling)) {
-    throw Refusal("it picks rows by the order of a protected column");
+    throw picks_by_order();
   }
   // SQLite fills a column that is not grouped from the row with the min or max, or else the first.
   const bool groups = scope.has_aggregate || !by.empty();
@@ -233,7 +239,11 @@ Usage check_usage(Tokens query, Exposer& exposer) {
   });
   if (!matters) return {};
   usage_detail::Reader reader(exposer, std::nullopt);
-  const usage_detail::Fields fields = reader.query(query, nullptr);
+  usage_detail::Fields fields = reader.query(query, nullptr);
+  // SQLite may call a second email "email:1", so only its position tells which column it is.
+  for (std::set<std::string> seen; usage_detail::Field& field : fields) {
+    if (!seen.insert(field.name).second) field.name.clear();
+  }
   return {{fields.begin(), fields.end()}, std::move(reader.wider_groups)};
 }
 

@@ -36,7 +36,9 @@ bool lists_rows(const Token& function) {
           function.name == "group_concat");
 }
 
-bool is_extreme(const Token& function) { return function.name == "min" || function.name == "max"; }
+bool is_row_id(std::string_view name) {
+  return name == "rowid" || name == "_rowid_" || name == "oid";
+}
 
 // SQLite renames the columns of a subquery that have no name, or the same one: column1, total:1.
 bool may_be_made_up(std::string_view name) {
@@ -105,7 +107,7 @@ Field Reader::subquery(Tokens tokens, size_t open, Scope& scope) {
   // SQLite takes the first row for the value.
   const bool takes_order = is_postgres_ ? before.is("array") : !before.is_any({"exists", "in"});
   if (std::exchange(order_is_telling, was_telling) && takes_order) {
-    throw Refusal("it picks rows by the order of a protected column");
+    throw picks_by_order();
   }
   Field value;
   if (before.is("exists")) return value;
@@ -119,7 +121,8 @@ Field Reader::call(Tokens tokens, size_t open, Scope& scope) {
   const Tokens arguments = inside(tokens, open);
   size_t after = open + tokens[open].extent;
   if (at(tokens, after).is("filter")) after += 1 + at(tokens, after + 1).extent;
-  const bool seeks_extreme = is_extreme(function) && split_at_commas(arguments).size() == 1;
+  const bool seeks_extreme =
+      (function.name == "min" || function.name == "max") && split_at_commas(arguments).size() == 1;
   const bool aggregates =
       !at(tokens, after).is("over") &&
       (seeks_extreme || lists_rows(function) ||
@@ -160,8 +163,7 @@ Field Reader::named_value(Tokens name, Scope& scope) {
     }
   }
   if (view_ && !is_explained) {
-    const bool is_row_id = name.back().is_any({"rowid", "_rowid_", "oid"});
-    unresolved_.push_back({name.back().name, is_qualified && !is_row_id});
+    unresolved_.push_back({name.back().name, is_qualified && !is_row_id(name.back().name)});
   }
   return value;
 }
@@ -182,8 +184,7 @@ Field* Reader::reference(Tokens tokens, Scope& scope) {
         }
         return &*found;
       }
-      if (!is_postgres_ && source.table != nullptr &&
-          (name == "rowid" || name == "_rowid_" || name == "oid") &&
+      if (!is_postgres_ && source.table != nullptr && is_row_id(name) &&
           (view_ ? source.table->order_is_telling : source.table->has_protected_column())) {
         throw Refusal("the rowid of '{}', which has protected columns, cannot be read; use its key",
                       source.table->table->label);

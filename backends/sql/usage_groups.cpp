@@ -140,7 +140,7 @@ void Reader::check_picked_rows(Tokens list, const Fields& group, const Scope& sc
     const auto is_its_result = [&](Tokens each) { return text_of(each) == text_of(loose.value); };
     if (std::ranges::none_of(known, is_it) && std::ranges::none_of(terms, is_its_result) &&
         !has_key_of(loose.field, known)) {
-      throw Refusal("it picks rows by the order of a protected column");
+      throw picks_by_order();
     }
   }
 }

@@ -146,5 +146,6 @@ void rename(Fields& fields, Tokens names);
 Tokens unwrapped(Tokens tokens);
 
 Refusal untraceable();
+Refusal picks_by_order();
 
 }  // namespace erp_bridge::sql::usage_detail

@@ -6,9 +6,7 @@ namespace erp_bridge::sql::usage_detail {
 namespace {
 
 bool joins(Tokens tokens, size_t i) {
-  if (at(tokens, i - 1).is('.') || (!tokens[i].is("join") && at(tokens, i + 1).is('('))) {
-    return tokens[i].is(',');
-  }
+  if (!tokens[i].is("join") && at(tokens, i + 1).is('(')) return tokens[i].is(',');
   return tokens[i].is(',') ||
          tokens[i].is_any({"join", "natural", "left", "right", "full", "inner", "cross", "outer"});
 }
@@ -66,7 +64,9 @@ void Reader::from_clause(Tokens tokens, Scope& scope) {
       for (size_t j = left; j < right; ++j) names.push_back(scope.star[j]->name);
       join_on(names, scope, left, right);
     } else {
-      i += tokens[i].extent;  // an index hint or a sampling method
+      // An index hint, or a sampling method and its arguments.
+      if (tokens[i].is('(')) from_condition(inside(tokens, i), scope);
+      i += tokens[i].extent;
     }
   }
 }

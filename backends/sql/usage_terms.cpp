@@ -10,10 +10,10 @@ namespace {
 Tokens bare_term(Tokens term) {
   const size_t method = find_outside(term, 1, [&](size_t i) { return term[i].is("using"); });
   term = term.first(method);
-  while (term.size() > 1 && !term[term.size() - 2].is('.') &&
-         term.back().is_any({"asc", "desc", "nulls", "first", "last"})) {
-    term = term.first(term.size() - 1);
+  if (at(term, term.size() - 2).is("nulls") && term.back().is_any({"first", "last"})) {
+    term = term.first(term.size() - 2);
   }
+  if (term.size() > 1 && term.back().is_any({"asc", "desc"})) term = term.first(term.size() - 1);
   return term;
 }
 
@@ -69,7 +69,7 @@ void Reader::order_and_limit(Tokens tail, Scope& scope) {
     }
   }
   if (limit < tail.size() && order_is_telling) {
-    throw Refusal("it picks rows by the order of a protected column");
+    throw picks_by_order();
   }
   condition(tail.subspan(limit), scope);
 }

@@ -255,5 +255,32 @@ TEST_P(SqliteTracing, TakesOnlyTheWidthsOfPrintfForItsSize) {
   EXPECT_TRUE(has(refusal("SELECT printf('%lld%%%.*c', 1, 2000000000, 'x')"), "too large"));
 }
 
+TEST_P(Tracing, AColumnCalledLastIsNoSortOrder) {
+  expect_masked(
+      {"SELECT id FROM (SELECT id, city, email AS last FROM customers) c ORDER BY city || last"});
+  EXPECT_EQ(rows("SELECT id AS last, email FROM customers ORDER BY last DESC NULLS LAST")[0][0], 3);
+}
+
+TEST_P(Tracing, AMaskIsMarkedUnderARepeatedName) {
+  const Json columns =
+      query("SELECT * FROM (SELECT email, city AS email, email FROM customers) c")["columns"];
+  EXPECT_FALSE(columns[1].contains("protection"));
+  EXPECT_EQ(columns[2].value("protection", ""), "masked");
+}
+
+TEST_P(PostgresTracing, NoKeywordHidesAColumn) {
+  expect_masked({
+      "SELECT city OPERATOR(pg_catalog.=) email FROM customers",
+      "SELECT n FROM customers, ROWS FROM (length(email)) n",
+      "SELECT id FROM ROWS FROM (generate_series(1, 1)) n, customers WHERE email LIKE 'azq%'",
+      "SELECT (SELECT count(*) FROM orders TABLESAMPLE system (length(email))) FROM customers",
+      "SELECT id AS union FROM customers WHERE email LIKE 'azq%'",
+      "SELECT id AS as FROM customers WHERE email LIKE 'azq%'",
+      "SELECT id distinct FROM customers WHERE email LIKE 'azq%'",
+      "SELECT c.except FROM (SELECT id, email FROM customers) c (\"except\") WHERE email LIKE "
+      "'azq%'",
+  });
+}
+
 }  // namespace
 }  // namespace erp_bridge::test
