@@ -19,13 +19,20 @@ std::optional<int> number_in(std::string_view text, size_t most_digits) {
   return number;
 }
 
+// A query names the previous period's first day and the day after this one, so both must exist.
+Refusal out_of_range() {
+  return Refusal("The period reaches too far back or ahead; use years from 1900 to 2999.");
+}
+
 Period of_months(int first, int count) {
   const Date start = start_of_month(first);
   return {{start, start_of_month(first + count) - 1}, {start_of_month(first - count), start - 1}};
 }
 
 Period of_days(Date first, Date last) {
-  return {{first, last}, {first - (last - first + 1), first - 1}};
+  const Date earlier = first - (last - first + 1);
+  if (!Date::from(earlier.parts()) || !Date::from((last + 1).parts())) throw out_of_range();
+  return {{first, last}, {earlier, first - 1}};
 }
 
 Period between(Date first, Date last) {
@@ -99,7 +106,7 @@ int month_number(Date date) { return date.parts().year * 12 + date.parts().month
 
 Date start_of_month(int number) {
   const auto date = Date::from({number / 12, number % 12 + 1, 1});
-  if (!date) throw Refusal("The period is out of range; use a year of four digits, such as 2026.");
+  if (!date) throw out_of_range();
   return *date;
 }
 

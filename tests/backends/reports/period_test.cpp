@@ -37,6 +37,14 @@ TEST(Period, WhatIsNotOneIsRefused) {
   }
 }
 
+TEST(Period, OneThatLeavesTheCalendarIsToldWhichYearsWork) {
+  for (const char* text :
+       {"9999-12-31", "0001-01-01", "9999", "2020-01-01..9999-12-31", "0001-01-01..2026-12-31"}) {
+    EXPECT_TRUE(has(message_of<Refusal>([&] { read(text); }), "from 1900 to 2999")) << text;
+  }
+  EXPECT_EQ(read("1900-01-01..2999-12-31"), "1900-01-01 2999-12-31 | 0800-01-01 1899-12-31");
+}
+
 TEST(Period, ThePreviousOneEndsTheDayBefore) {
   std::mt19937 random(5);
   for (int i = 0; i < 2000; ++i) {
