@@ -5,12 +5,16 @@ include(GoogleTest)
 # Tests spend their time compiling, not running. Their JSON literals mix number types freely.
 add_compile_options(-O0 -Wno-conversion)
 
+add_library(test_paths STATIC support/paths.cpp)
+target_link_libraries(test_paths PUBLIC common)
+target_compile_definitions(test_paths PRIVATE PROJECT_DIR="${PROJECT_SOURCE_DIR}"
+                                              PROGRAM="${PROJECT_BINARY_DIR}/erp-bridge")
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX /paths.cpp$)
 add_library(test_support OBJECT ${support_sources})
-target_link_libraries(test_support PUBLIC bridge GTest::gtest)
+target_link_libraries(test_support PUBLIC test_paths bridge GTest::gtest)
 target_include_directories(test_support SYSTEM PUBLIC ${TROMPELOEIL_INCLUDE_DIR})
-set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
-  "PROJECT_DIR=\"${PROJECT_SOURCE_DIR}\";PROGRAM=\"${PROJECT_BINARY_DIR}/erp-bridge\"")
 
 # One program for each folder that mirrors a source folder: tests/backends/erp gives erp_tests.
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true backends/* bridge/*)
@@ -23,6 +27,8 @@ foreach(folder IN LISTS folders)
   gtest_discover_tests(${name}_tests TEST_PREFIX "${name}." DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endforeach()
+
+add_subdirectory(fuzz)
 
 file(GLOB end_to_end CONFIGURE_DEPENDS e2e/*.test.mjs)
 foreach(file IN LISTS end_to_end)

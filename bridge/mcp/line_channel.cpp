@@ -40,10 +40,10 @@ std::optional<LineReader::Line> LineReader::next() {
     unread_.remove_prefix(piece.size() + (complete ? 1 : 0));
     too_long = too_long || line_.size() + piece.size() > max_bytes_;
     if (complete && line_.empty() && !too_long) return Line{piece};
-    if (!too_long) line_ += piece;
+    line_ += piece.substr(0, max_bytes_ - line_.size());
     if (complete) return Line{line_, too_long};
   }
-  if (line_.empty() && !too_long) return std::nullopt;
+  if (line_.empty()) return std::nullopt;
   return Line{line_, too_long};
 }
 
