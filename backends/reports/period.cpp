@@ -37,9 +37,9 @@ Period of_days(Date first, Date last) {
 
 Period between(Date first, Date last) {
   if (last < first) throw Refusal("The period ends before it begins; put the earlier date first.");
-  const int months = month_number(last) - month_number(first) + 1;
-  const Period whole_months = of_months(month_number(first), months);
-  return whole_months.days == Days{first, last} ? whole_months : of_days(first, last);
+  const bool is_whole_months = first.parts().day == 1 && (last + 1).parts().day == 1;
+  if (!is_whole_months) return of_days(first, last);
+  return of_months(month_number(first), month_number(last) - month_number(first) + 1);
 }
 
 Period to_date(Date today, int months) {

@@ -43,6 +43,7 @@ TEST(Period, OneThatLeavesTheCalendarIsToldWhichYearsWork) {
     EXPECT_TRUE(has(message_of<Refusal>([&] { read(text); }), "from 1900 to 2999")) << text;
   }
   EXPECT_EQ(read("1900-01-01..2999-12-31"), "1900-01-01 2999-12-31 | 0800-01-01 1899-12-31");
+  EXPECT_EQ(read("9999-12-15..9999-12-15"), read("9999-12-15"));
 }
 
 TEST(Period, ThePreviousOneEndsTheDayBefore) {

@@ -277,8 +277,7 @@ TEST_P(PostgresTracing, NoKeywordHidesAColumn) {
       "SELECT id AS union FROM customers WHERE email LIKE 'azq%'",
       "SELECT id AS as FROM customers WHERE email LIKE 'azq%'",
       "SELECT id distinct FROM customers WHERE email LIKE 'azq%'",
-      "SELECT c.except FROM (SELECT id, email FROM customers) c (\"except\") WHERE email LIKE "
-      "'azq%'",
+      R"(SELECT c.except FROM customers c ("except") WHERE email LIKE 'azq%')",
   });
 }
 
