@@ -35,5 +35,5 @@ fuzz_target(mcp SOURCES bridge/mcp/*.cpp bridge/access/scopes.cpp bridge/http/me
 fuzz_target(sqlite LIBRARIES sql)
 fuzz_target(postgres LIBRARIES sql)
 fuzz_target(cells SOURCES backends/sheets/area.cpp backends/sheets/csv.cpp backends/sheets/grid.cpp
-                          backends/sheets/written_*.cpp LIBRARIES ${LIBCSV} ${UTF8PROC})
+                          backends/sheets/written_*.cpp LIBRARIES privacy ${LIBCSV} ${UTF8PROC})
 fuzz_target(free_text LIBRARIES privacy)
