@@ -50,6 +50,8 @@ std::string Date::to_string() const {
   return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}"), year, month, day);
 }
 
+int month_number(Date date) { return date.parts().year * 12 + date.parts().month - 1; }
+
 std::string timestamp_now() {
   const auto now = chrono::floor<chrono::milliseconds>(chrono::system_clock::now());
   const auto midnight = chrono::floor<chrono::days>(now);

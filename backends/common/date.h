@@ -41,6 +41,9 @@ class Date {
   int days_ = 0;  // since 1970-01-01
 };
 
+// Counted from January of the year 0.
+int month_number(Date date);
+
 // The present moment in UTC, as 2027-01-31T09:30:00.250Z.
 std::string timestamp_now();
 

@@ -102,8 +102,6 @@ std::optional<Period> of_dates(std::string_view text) {
 
 }  // namespace
 
-int month_number(Date date) { return date.parts().year * 12 + date.parts().month - 1; }
-
 Date start_of_month(int number) {
   const auto date = Date::from({number / 12, number % 12 + 1, 1});
   if (!date) throw out_of_range();

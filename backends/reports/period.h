@@ -28,8 +28,7 @@ inline constexpr std::string_view kPeriodForms =
 // Throws Refusal.
 Period parse_period(std::string_view text, Date today);
 
-// Months since the year 0.
-int month_number(Date date);
+// Takes a month_number(). Throws Refusal.
 Date start_of_month(int number);
 
 }  // namespace erp_bridge::reports

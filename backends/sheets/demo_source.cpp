@@ -16,8 +16,6 @@ namespace {
 
 constexpr int kPastMonths = 12;
 
-int month_number(Date date) { return date.parts().year * 12 + date.parts().month - 1; }
-
 // Net sales in euros: by category, and then by month_number().
 std::map<std::string, std::map<int, double>> net_sales(const erp::DemoCompany& company) {
   using enum erp::InvoiceKind;

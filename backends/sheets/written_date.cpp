@@ -63,7 +63,8 @@ std::optional<std::string> iso_time(std::string_view text) {
     hour = hour % 12 + (rest == "PM" ? 12 : 0);
     rest.clear();
   }
-  const bool is_fraction_or_zone = rest.find_first_not_of("0123456789.:+-Z") == std::string::npos;
+  const bool is_fraction_or_zone = rest.find_first_not_of("0123456789.:+-Z") == std::string::npos &&
+                                   rest.find_first_of("0123456789:") != 0;
   if (std::min({hour, minute, second}) < 0 || hour > 23 || std::max(minute, second) > 59 ||
       !is_fraction_or_zone) {
     return std::nullopt;

@@ -36,8 +36,6 @@ class Dice {
   std::mt19937 engine_{1};
 };
 
-int month_number(Date day) { return day.parts().year * 12 + day.parts().month - 1; }
-
 Date first_day(Date today) {
   const int month = month_number(today) - (kMonths - 1);
   return *Date::from({month / 12, month % 12 + 1, 1});

@@ -15,9 +15,9 @@ namespace {
 
 constexpr size_t kMostConnections = 16;
 
-// More connections than cores would only split the page cache between them.
+// One for each core, and one for a thread that is not running. More would only split the cache.
 size_t usual_connections() {
-  return std::clamp<size_t>(std::thread::hardware_concurrency(), 2, kMostConnections);
+  return std::min<size_t>(std::thread::hardware_concurrency() + 1, kMostConnections);
 }
 
 size_t cache_bytes() { return std::max<size_t>((16 << 20) / usual_connections(), 2 << 20); }

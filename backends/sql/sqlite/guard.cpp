@@ -170,6 +170,12 @@ class Guard {
 
   // Returns whether there is something new to try.
   bool read_as_string(const std::string& name) {
+    // Each takes another compilation of the whole query.
+    constexpr int kMostStrings = 100;
+    if (++repairs_ > kMostStrings) {
+      throw Refusal("The SQL has more than {} texts in double quotes; write them in single quotes.",
+                    kMostStrings);
+    }
     const size_t known = strings_.size();
     for (size_t i = 0; i < query_.size(); ++i) {
       const Token& token = query_[i];
@@ -193,6 +199,7 @@ class Guard {
   std::set<const Token*> strings_;  // in double quotes
   std::string sql_;
   std::shared_ptr<Program> program_;
+  int repairs_ = 0;
   bool allows_quoted_strings_ = false;
 };
 

@@ -115,6 +115,7 @@ TEST_F(Csv, OtherValuesAreTyped) {
   EXPECT_TRUE(has(notes_in(result), "D3"));
   EXPECT_TRUE(has(notes_in(result), "several currencies"));
   EXPECT_EQ(read_csv("Amount\n12,5\n13,25\n")["rows"], parsed("[[12.5],[13.25]]"));
+  EXPECT_EQ(read_csv("At,N\n2026-01-31 09:30 5,1\n")["rows"][0][0], "2026-01-31 09:30 5");
 }
 
 TEST_F(Csv, AnAmbiguousNumberIsRefusedUntilTheMarkIsSet) {

@@ -248,6 +248,9 @@ TEST_P(Tracing, TakesNoMisspeltColumnForAString) {
   EXPECT_EQ(rows(R"(SELECT sum("total") FROM v5 WHERE "note" IN ("plain", "other"))")[0][0], 6);
   EXPECT_EQ(rows(R"(SELECT CASE WHEN total > 9 THEN "High" ELSE "Low" END FROM orders)")[0][0],
             "High");
+  std::string many = R"("q")";
+  for (int i = 0; i < 3000; ++i) many += fmt::format(R"(, "q{}")", i);
+  EXPECT_TRUE(has(refusal("SELECT 1 FROM orders WHERE note IN (" + many + ")"), "single quotes"));
 }
 
 TEST_P(SqliteTracing, TakesOnlyTheWidthsOfPrintfForItsSize) {
