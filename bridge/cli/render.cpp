@@ -113,6 +113,11 @@ std::string render_list(const JsonTree& list, const JsonTree& columns) {
   return too_wide ? as_blocks(rows) : table_with_header(rows);
 }
 
+bool is_table(const JsonTree& value) {
+  return value.kind == Kind::kList && !value.children.empty() &&
+         !value.children.front().is_scalar();
+}
+
 }  // namespace
 
 std::string render_result(std::string_view json) {
@@ -124,10 +129,12 @@ std::string render_result(std::string_view json) {
     if (is_header_only) continue;
     if (member.name == "buckets") {
       sections.push_back(render_buckets(member));
-    } else if (member.kind == Kind::kList && !member.children.empty() &&
-               !member.children.front().is_scalar()) {
+    } else if (is_table(member)) {
       sections.push_back(render_list(member, result["columns"]));
     } else {
+      for (const JsonTree& part : member.children) {  // such as the lines of a preview
+        if (is_table(part)) sections.push_back(render_list(part, result["columns"]));
+      }
       const bool is_empty_list = member.kind == Kind::kList && member.children.empty();
       plain.push_back({{member.name}, {is_empty_list ? "(none)" : cell_of(member).text}});
     }

@@ -56,6 +56,11 @@ TEST(Render, AlignsWideCharactersAndKeepsControlCodesOffTheTerminal) {
       "a [2J  b       10\n");
 }
 
+TEST(Render, ShowsTheLinesOfAPreview) {
+  EXPECT_TRUE(has(cli::render_result(R"({"preview":{"total":4,"lines":[{"sku":"TEA","sum":4}]}})"),
+                  "sku  sum\n---  ---\nTEA    4\n"));
+}
+
 TEST(Doctor, ShowsEachSettingsOriginButNoSecret) {
   const ScratchDir folder;
   folder.write(".env", "DEMO=yes\nBACKEND_PASSWORD='hunter2 #$'\nPII_REVEAL=phone");
