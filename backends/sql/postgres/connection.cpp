@@ -55,8 +55,7 @@ Transaction::Transaction(Connection& connection, const Deadline& deadline, Plann
   if (!connection.is_idle_) throw ConnectionLost();
   if (planning == Planning::kKept) start_keeping_plans();
   connection.is_idle_ = false;
-  add("BEGIN READ ONLY");
-  is_wanted_.back() = false;
+  add_unwanted("BEGIN READ ONLY");
   if (planning == Planning::kAfresh) {
     set(fmt::format("statement_timeout = {}", deadline.remaining().count() + 1));
   }
@@ -93,8 +92,7 @@ void Transaction::start_keeping_plans() {
   if (std::exchange(connection_.has_failed_, false) ||
       connection_.prepared_.size() >= kMostPrepared) {
     connection_.prepared_.clear();
-    add("DEALLOCATE ALL");
-    is_wanted_.back() = false;
+    add_unwanted("DEALLOCATE ALL");
   }
   planning_ = Planning::kKept;
 }
@@ -117,9 +115,13 @@ const char* Transaction::prepare(const std::string& sql) {
   return name;
 }
 
-void Transaction::set(std::string_view assignment) {
-  add(fmt::format("SET LOCAL {}", assignment));
+void Transaction::add_unwanted(const std::string& sql) {
+  add(sql);
   is_wanted_.back() = false;
+}
+
+void Transaction::set(std::string_view assignment) {
+  add_unwanted(fmt::format("SET LOCAL {}", assignment));
 }
 
 void Transaction::add(const std::string& sql, std::span<const Parameter> parameters) {

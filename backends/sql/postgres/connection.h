@@ -64,6 +64,7 @@ class Transaction {
   void start_keeping_plans();
   const char* prepare(const std::string& sql);
   void expect(int was_sent, bool is_wanted);
+  void add_unwanted(const std::string& sql);
   void skip_unwanted();
   Rows take_result();
   void throw_if_failed(const Rows& rows);

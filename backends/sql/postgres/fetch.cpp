@@ -104,13 +104,13 @@ class Fetcher {
       const Rows header = describe();
       const std::vector<std::string> names = column_aliases(header.columns());
       std::string lengths = "0";
-      for (int i = 0; const std::string& name : names) {
-        const int column = i++;
+      for (int column = 0; column < header.columns(); ++column) {
         if (libpq().PQfsize(header.handle(), column) >= 0) continue;
         const Oid type = libpq().PQftype(header.handle(), column);
         const bool is_text = type == kText || type == kVarchar;
-        lengths += fmt::format(" + coalesce(pg_catalog.octet_length({}({})), 0)",
-                               is_text ? "" : "pg_catalog.concat", name);
+        lengths +=
+            fmt::format(" + coalesce(pg_catalog.octet_length({}({})), 0)",
+                        is_text ? "" : "pg_catalog.concat", names[static_cast<size_t>(column)]);
       }
       return fmt::format("SELECT p.* FROM {} p, LATERAL (SELECT p.*) r({}) WHERE {}", page,
                          join(names),

@@ -12,6 +12,10 @@ std::string masked(std::string text) {
   return text;
 }
 
+void expect_masked(const std::vector<std::pair<std::string, std::string>>& cases) {
+  for (const auto& [text, expected] : cases) EXPECT_EQ(masked(text), expected);
+}
+
 TEST(FreeText, MasksContactDetails) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"Write to maria.k+bills@mail.example.com.", "Write to m***@mail.example.com."},
@@ -90,42 +94,36 @@ TEST(FreeText, LeavesAmountsAndCodesThatNoPhoneOrCardIsWrittenLike) {
 }
 
 TEST(FreeText, MasksNumbersAsEachCountryAndProgramWritesThem) {
-  for (const auto& [text, expected] : std::vector<std::pair<std::string, std::string>>{
-           {"212 555 0123", "***23"},
-           {"212-555-0123x12", "***23x12"},
-           {"612 34 56 78", "***78"},
-           {"llamar al 612 345 678", "llamar al ***78"},
-           {"Telefonnummer 421123456", "Telefonnummer ***56"},
-           {"call John on 2125550123", "call John on ***23"},
-           {"06\u00A012\u00A034\u00A056\u00A078", "***78"},
-           {"0421\u2013123456", "***56"},
-           {"0421-123456/0421-654321", "***56/***21"},
-           {"in charge: 07700900123", "in charge: ***23"},
-           {"0171 1234567 12.50", "***67 12.50"},
-           {"About the invoice: 0113 296 0123", "About the invoice: ***23"},
-           {"Order 1234, 0171-1234567", "Order 1234, ***67"},
-           {"order paid with 4111.1111.1111.1111", "order paid with ***"},
-           {"DE89-3704-0044-0532-0130-00", "***00"},
-           {"sort code 20-45-77 account 41298765", "sort code 20-45-77 account ***65"},
-           {"postgres://app:hunter2@localhost/shop", "postgres://***@localhost/shop"}}) {
-    EXPECT_EQ(masked(text), expected);
-  }
+  expect_masked({{"212 555 0123", "***23"},
+                 {"212-555-0123x12", "***23x12"},
+                 {"612 34 56 78", "***78"},
+                 {"llamar al 612 345 678", "llamar al ***78"},
+                 {"Telefonnummer 421123456", "Telefonnummer ***56"},
+                 {"call John on 2125550123", "call John on ***23"},
+                 {"06\u00A012\u00A034\u00A056\u00A078", "***78"},
+                 {"0421\u2013123456", "***56"},
+                 {"0421-123456/0421-654321", "***56/***21"},
+                 {"in charge: 07700900123", "in charge: ***23"},
+                 {"0171 1234567 12.50", "***67 12.50"},
+                 {"About the invoice: 0113 296 0123", "About the invoice: ***23"},
+                 {"Order 1234, 0171-1234567", "Order 1234, ***67"},
+                 {"order paid with 4111.1111.1111.1111", "order paid with ***"},
+                 {"DE89-3704-0044-0532-0130-00", "***00"},
+                 {"sort code 20-45-77 account 41298765", "sort code 20-45-77 account ***65"},
+                 {"postgres://app:hunter2@localhost/shop", "postgres://***@localhost/shop"}});
 }
 
 TEST(FreeText, MasksKeysAndUngroupedMobiles) {
-  for (const auto& [text, expected] : std::vector<std::pair<std::string, std::string>>{
-           {"at once on 0471223344 or", "at once on ***44 or"},
-           {"07911123456", "***56"},
-           {"Tel 03-2026-1234", "Tel ***34"},
-           {"0800-123456", "***56"},
-           {"0032 471 22 33 44", "***44"},
-           {"01.01.26 0471 22 33 44", "01.01.26 ***44"},
-           {"key: sk_live_51Habcdefghijkl.", "key: ***."},
-           {"mine is erpb_0123456789abcdef0123", "mine is ***"},
-           {"TOKEN=\"ghp_abcdefghijklmnop\"", "TOKEN=\"***\""},
-           {"a -----BEGIN KEY-----\nabc\n-----END KEY----- b", "a *** b"}}) {
-    EXPECT_EQ(masked(text), expected);
-  }
+  expect_masked({{"at once on 0471223344 or", "at once on ***44 or"},
+                 {"07911123456", "***56"},
+                 {"Tel 03-2026-1234", "Tel ***34"},
+                 {"0800-123456", "***56"},
+                 {"0032 471 22 33 44", "***44"},
+                 {"01.01.26 0471 22 33 44", "01.01.26 ***44"},
+                 {"key: sk_live_51Habcdefghijkl.", "key: ***."},
+                 {"mine is erpb_0123456789abcdef0123", "mine is ***"},
+                 {"TOKEN=\"ghp_abcdefghijklmnop\"", "TOKEN=\"***\""},
+                 {"a -----BEGIN KEY-----\nabc\n-----END KEY----- b", "a *** b"}});
 }
 
 }  // namespace
